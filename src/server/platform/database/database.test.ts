@@ -1,9 +1,12 @@
+import { execFile } from 'node:child_process';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import { sql } from 'kysely';
 import { describe, expect, inject, test } from 'vitest';
 import { scratchFolder } from '../../../../test/support/scratch.ts';
 import { newDataFolder, useTestServer } from '../../../../test/support/server.ts';
 import { serve } from '../../../cli/serve.ts';
+import { packagePath } from '../../../os/package-root.ts';
 import { startServer } from '../../server.ts';
 import { openEmbedded } from './embedded.ts';
 import { embeddedUpkeep } from './upkeep.ts';
@@ -29,6 +32,27 @@ describe.runIf(inject('database').blankFolder)('the embedded database', () => {
     await pool.query('select * from notes');
     expect(syncCount()).toBe(written);
     await close();
+    await rm(folder, { recursive: true });
+  });
+
+  test('keeps none of the rows that it has returned', async () => {
+    const folder = await newDataFolder();
+    const readThreeHeapsFull = `
+      const { openEmbedded } = await import('${packagePath('dist/server/platform/database/embedded.js')}');
+      const { pool, close } = await openEmbedded('${folder}/server/db');
+      let bytes = 0;
+      for (let n = 0; n < 300; n += 1) {
+        const { rows } = await pool.query("select repeat('x', 10000) as text from generate_series(1, 100)");
+        for (const { text } of rows) bytes += text.length;
+      }
+      await close();
+      console.log(bytes);`;
+    await writeFile(`${folder}/read.mjs`, readThreeHeapsFull);
+    const { stdout } = await promisify(execFile)(process.execPath, [
+      '--max-old-space-size=100',
+      `${folder}/read.mjs`,
+    ]);
+    expect(stdout).toBe('300000000\n');
     await rm(folder, { recursive: true });
   });
 

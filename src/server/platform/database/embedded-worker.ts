@@ -47,12 +47,22 @@ const database = await PGlite.create({
   ],
 });
 
+/** PGlite's other raw calls also parse each row, and keep it for as long as the database is open. */
+async function answer(batch: Uint8Array) {
+  const parts: Buffer[] = [];
+  // Each part is a view of memory that PGlite reuses.
+  const onRawData = (part: Uint8Array) => void parts.push(Buffer.from(part));
+  await database.execProtocolRawStream(batch, { syncToFs: false, onRawData });
+  // Posting a view of Node's shared pool would copy all of the pool.
+  const reply = new Uint8Array(Buffer.concat(parts));
+  parentPort?.postMessage(reply, [reply.buffer]);
+}
+
 parentPort?.on('message', (message: Uint8Array | 'close') => {
   if (message === 'close') {
     void database.close().then(() => parentPort?.close());
     return;
   }
-  // The reply is a view of a buffer that PGlite reuses, and posting a view would copy all of that buffer.
-  parentPort?.postMessage(database.execProtocolRawSync(message).slice());
+  void answer(message);
 });
 parentPort?.postMessage('ready');
