@@ -52,14 +52,10 @@ test('a builder shapes a range by hand, and its machine follows', async ({ page,
     expect((await dmz()).Inbound[2]).toMatchObject({ fromPort: 80, toPort: 90, ipRange: '0.0.0.0/0' });
   });
 
-  await test.step('a colleague saves it first', async () => {
+  await test.step('a colleague saves another field first', async () => {
     await button(page, 'Delete inbound rule 1').click();
     await api(saveSubnet, { VpcId, SubnetId: (await dmz()).Id, Subnet: { Description: 'Theirs' } });
-    await button(page, 'Save').click();
-    await expectText('Someone else has saved this subnet since you opened it');
-    await button(page, 'Load theirs').click();
     await expect(field(page, 'Description')).toHaveValue('Theirs');
-    await button(page, 'Delete inbound rule 2').click();
     await button(page, 'Save').click();
     await expect(page.getByRole('row', { name: /DMZ/ })).toContainText(/Theirs.*2 rules/);
   });

@@ -1,10 +1,29 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
 import { getUserInfo } from '../../contract/auth/endpoints.ts';
-import { createClient } from '../../contract/client.ts';
+import { SHOWN_USER_HEADER } from '../../contract/auth/shown-user.ts';
+import { type Client, createClient } from '../../contract/client.ts';
+import type { OutputOf } from '../../contract/endpoint.ts';
 import { ApiError, type ErrorCode } from '../../contract/errors.ts';
+import { reloadAsNewUser } from './same-sign-in.ts';
 
-// Under a parent platform, the server builds the way back from sign-in out of this header.
-export const call = createClient({ headers: () => ({ 'x-referrer': location.href }) });
+const shownUser = () => queryClient.getQueryData<OutputOf<typeof getUserInfo>>([getUserInfo.path, {}]);
+
+/** With this, the server refuses a call whose cookie has become someone else's. */
+export function shownUserHeaders(): Record<string, string> {
+  const user = shownUser();
+  return user ? { [SHOWN_USER_HEADER]: user.Profile.UserId } : {};
+}
+
+export function noticeOtherUser(error: unknown): never {
+  if (hasCode(error, 'other_user')) reloadAsNewUser();
+  throw error;
+}
+
+// Under a parent platform, the server builds the way back from sign-in out of `x-referrer`.
+const client = createClient({ headers: () => ({ 'x-referrer': location.href, ...shownUserHeaders() }) });
+
+export const call: Client = (endpoint, input, options) =>
+  client(endpoint, input, options).catch(noticeOtherUser);
 
 export const socketAddress = (url: string) => location.origin.replace(/^http/, 'ws') + url;
 
@@ -16,15 +35,18 @@ export function leaveForSignIn(returnTo?: string) {
   location.assign(returnTo ? `/signin?${new URLSearchParams({ returnTo }).toString()}` : '/signin');
 }
 
+let leaving = false;
+
+/** Acts once, so that someone who stays for their unsaved work can sign in from another tab and save it. */
 function noticeEndedSignIn(error: Error) {
-  const wasSignedIn = queryClient.getQueryData([getUserInfo.path, {}]) !== undefined;
-  if (!wasSignedIn || !hasCode(error, 'unauthenticated', 'unlicensed')) return;
+  if (leaving || !shownUser() || !hasCode(error, 'unauthenticated', 'unlicensed')) return;
+  leaving = true;
   if (error.onward.authorizationUrl) location.assign(error.onward.authorizationUrl);
   else leaveForSignIn(location.pathname + location.search);
 }
 
 export const queryClient: QueryClient = new QueryClient({
-  queryCache: new QueryCache({ onError: noticeEndedSignIn }),
+  queryCache: new QueryCache({ onError: noticeEndedSignIn, onSuccess: () => (leaving = false) }),
   mutationCache: new MutationCache({ onError: noticeEndedSignIn }),
   defaultOptions: {
     // The server is often this very machine, so the browser's idea of "offline" says nothing about it.

@@ -1,10 +1,11 @@
-import { useForm } from '@mantine/form';
+import { useRef } from 'react';
 import type { Endpoint, InputOf } from '../../contract/endpoint.ts';
 import { ApiError } from '../../contract/errors.ts';
 import type { Problem } from '../../contract/fields.ts';
+import { useFormState } from '../ui/form-state.ts';
 import { type ActionOptions, useAction } from './action.ts';
 
-interface FormOptions<E extends Endpoint, Values> extends ActionOptions<E> {
+export interface FormOptions<E extends Endpoint, Values> extends ActionOptions<E> {
   /** Name the fields as the endpoint does, and its messages find them. Read once: a refresh changes no form. */
   initialValues: Values;
   toInput: (values: Values) => InputOf<E>;
@@ -29,7 +30,7 @@ export function useApiForm<E extends Endpoint, Values extends Record<string, unk
   endpoint: E,
   { initialValues, toInput, validate, onValuesChange, ...options }: FormOptions<E, Values>,
 ) {
-  const form = useForm<Values>({
+  const form = useFormState<Values>({
     initialValues,
     onValuesChange,
     validate: (values) =>
@@ -39,11 +40,17 @@ export function useApiForm<E extends Endpoint, Values extends Record<string, unk
       ]),
   });
 
+  const sent = useRef(initialValues);
   const action = useAction(endpoint, {
     ...options,
     onSuccess(reply, input) {
-      form.resetDirty();
-      return options.onSuccess?.(reply, input);
+      // What was typed while the call was under way is still unsaved.
+      form.resetDirty(sent.current);
+      const typed = form.getValues();
+      const outcome = options.onSuccess?.(reply, input);
+      // A form that has just emptied itself holds no work.
+      if (form.getValues() !== typed) form.resetDirty();
+      return outcome;
     },
     onError(error) {
       const refused = error instanceof ApiError ? Object.entries(error.fields ?? {}) : [];
@@ -57,9 +64,11 @@ export function useApiForm<E extends Endpoint, Values extends Record<string, unk
     ...form,
     pending: action.isPending,
     /** The last call succeeded, and no field has changed since. */
-    done: action.isSuccess && !form.isDirty(),
+    done: action.isSuccess && !form.isUnsaved(),
     submit() {
-      if (!action.isPending && !form.validate().hasErrors) action.mutate(toInput(form.getValues()));
+      if (action.isPending || form.validate().hasErrors) return;
+      sent.current = form.getValues();
+      action.mutate(toInput(sent.current));
     },
   };
 }

@@ -4,8 +4,10 @@ import { IconChevronDown, IconSearch, IconWifiOff } from '@tabler/icons-react';
 import { Link, Outlet, useRouter } from '@tanstack/react-router';
 import { useEffect } from 'react';
 import { useLiveChanges } from '../api/changes.ts';
+import { useSameSignIn } from '../api/same-sign-in.ts';
 import { useUser } from '../features/auth/user.ts';
 import { Logo } from '../ui/Logo.tsx';
+import { useLeavingQuestion } from '../ui/unsaved-work.ts';
 import { LazyJump } from './LazyJump.tsx';
 import { type Page, type Section, sidebarEntries } from './navigation.ts';
 import { Profile } from './Profile.tsx';
@@ -40,6 +42,8 @@ const SectionEntry = ({ label, icon: Glyph, pages }: Section) => (
 export function Shell() {
   const user = useUser();
   const live = useLiveChanges();
+  useLeavingQuestion();
+  useSameSignIn(user.Profile.UserId);
   const router = useRouter();
   const [menuOpen, { toggle: toggleMenu, close: closeMenu }] = useDisclosure();
   const [jumping, jump] = useDisclosure();

@@ -1,10 +1,13 @@
 import { Modal } from '@mantine/core';
 import { type ReactNode, useEffect, useState } from 'react';
+import { DialogTitle, mayDismiss } from './unsaved-work.ts';
 
 export interface Dialog {
   title: string;
   /** For a table. */
   wide?: boolean;
+  /** For a secret that is never shown again: only a button of its own closes it. */
+  shownOnce?: boolean;
   content: (close: () => void) => ReactNode;
 }
 
@@ -23,12 +26,14 @@ function DialogWindow({ dialog, isTop, close }: { dialog: Dialog; isTop: boolean
       opened
       title={dialog.title}
       size={dialog.wide ? 'xl' : undefined}
-      onClose={close}
+      onClose={() => mayDismiss(dialog.title) && close()}
+      withCloseButton={!dialog.shownOnce}
+      closeOnClickOutside={false}
       trapFocus={isTop}
-      closeOnEscape={isTop}
+      closeOnEscape={isTop && !dialog.shownOnce}
       returnFocus={false}
     >
-      {dialog.content(close)}
+      <DialogTitle value={dialog.title}>{dialog.content(close)}</DialogTitle>
     </Modal>
   );
 }

@@ -2,7 +2,7 @@ import { Button, Stack, Title } from '@mantine/core';
 import type { FormErrors } from '@mantine/form';
 import { IconCheck } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { Form } from './Form.tsx';
+import { Form, type Submittable } from './Form.tsx';
 import { Panel } from './Panel.tsx';
 import classes from './Wizard.module.css';
 
@@ -19,12 +19,10 @@ interface Props {
   /** For a wizard that is not its page's only subject. */
   title?: string;
   /** What `useApiForm` returns. */
-  form: {
+  form: Submittable & {
     errors: FormErrors;
     validate: () => { errors: FormErrors };
     setErrors: (errors: FormErrors) => void;
-    submit: () => void;
-    pending: boolean;
     done: boolean;
   };
   steps: Step[];
@@ -91,7 +89,7 @@ export function Wizard({ title, form, steps, submitLabel, doneLabel, exit }: Pro
       </div>
       <Panel title={step?.title}>
         <Form
-          form={{ submit: isLast ? form.submit : next, pending: form.pending }}
+          form={{ ...form, submit: isLast ? form.submit : next }}
           submitLabel={isLast ? finalLabel : 'Next'}
           submitDisabled={isLast && form.done}
           secondary={secondary}

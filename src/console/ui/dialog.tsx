@@ -1,5 +1,6 @@
 import { useWindowEvent } from '@mantine/hooks';
-import { lazy, Suspense, useSyncExternalStore } from 'react';
+import { useRouter } from '@tanstack/react-router';
+import { lazy, Suspense, useEffect, useSyncExternalStore } from 'react';
 import type { Dialog } from './DialogStack.tsx';
 
 const DialogStack = lazy(async () => ({ default: (await import('./DialogStack.tsx')).DialogStack }));
@@ -26,7 +27,18 @@ const closeDialog = (dialog: Dialog) => show(dialogs.filter((other) => other !==
 /** Where dialogs appear. Their script is loaded with the first one. */
 export function Dialogs() {
   const open = useSyncExternalStore(subscribe, () => dialogs);
+  const { history } = useRouter();
   // Back and Forward leave the page that they belong to.
-  useWindowEvent('popstate', () => show([]));
+  useEffect(
+    () =>
+      history.subscribe(({ action: { type } }) => {
+        if (type !== 'PUSH' && type !== 'REPLACE') show(dialogs.filter(({ shownOnce }) => shownOnce));
+      }),
+    [history],
+  );
+  useWindowEvent(
+    'beforeunload',
+    (event) => dialogs.some(({ shownOnce }) => shownOnce) && event.preventDefault(),
+  );
   return <Suspense>{open.length > 0 && <DialogStack dialogs={open} onClose={closeDialog} />}</Suspense>;
 }

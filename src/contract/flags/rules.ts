@@ -6,10 +6,17 @@ import { id, type Problem } from '../fields.ts';
 export const MAX_POINTS = 1_000_000;
 export const MAX_HINTS = 20;
 
-export const points = z.coerce
-  .number<number | string>('Points must be a number')
-  .min(0, 'Points cannot be negative')
-  .max(MAX_POINTS, 'A flag can be worth at most 1,000,000 points')
+const NOT_POINTS = 'Points must be a number';
+
+/** Digits count too. `Number` alone would also take a blank, `null` or `false`, as 0. */
+export const points = z
+  .union([z.number(), z.string().regex(/\d/, NOT_POINTS)], NOT_POINTS)
+  .pipe(
+    z.coerce
+      .number<number | string>(NOT_POINTS)
+      .min(0, 'Points cannot be negative')
+      .max(MAX_POINTS, 'A flag can be worth at most 1,000,000 points'),
+  )
   .transform(Math.trunc);
 
 export const hintText = z.string().trim().max(4000, 'A hint can have at most 4,000 characters');

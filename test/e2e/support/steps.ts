@@ -51,3 +51,20 @@ export const systemRow = (page: Page, name: string) =>
 /** Waits for a system's row or a range's tile to show a state. */
 export const expectState = (scope: Locator, state: string) =>
   expect(scope.getByText(state, { exact: true })).toBeVisible(BOOT);
+
+export const inHours = (hours: number) => new Date(Date.now() + hours * 3_600_000).toISOString();
+
+/** Presses a form's main button and expects the server to accept its call. Resolves to what was sent. */
+export async function submitAndRead(form: Locator, { path }: { path: string }) {
+  const replied = form
+    .page()
+    .waitForResponse(
+      (reply) => reply.request().method() === 'POST' && new URL(reply.url()).pathname === `/api/${path}`,
+    );
+  await form.locator('[type=submit]').click();
+  const reply = await replied;
+  expect(reply.status(), reply.ok() ? path : await reply.text()).toBe(200);
+  await expect(form.locator('[type=submit][data-loading]')).toBeHidden();
+  const isJson = reply.request().headers()['content-type'] === 'application/json';
+  return isJson ? (reply.request().postDataJSON() as unknown) : undefined;
+}

@@ -1,6 +1,6 @@
 import { Button, TextInput } from '@mantine/core';
 import { updateOwnName } from '../../../contract/auth/account.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { openDialog } from '../../ui/dialog.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { Form } from '../../ui/Form.tsx';
@@ -8,9 +8,10 @@ import { Panel } from '../../ui/Panel.tsx';
 import { useUser } from '../auth/user.ts';
 import { productNames } from '../operator/products.ts';
 
-function NameForm({ name, close }: { name: string; close: () => void }) {
-  const form = useApiForm(updateOwnName, {
-    initialValues: { name },
+function NameForm({ close }: { close: () => void }) {
+  const form = useEditForm(updateOwnName, {
+    always: ['name'],
+    stored: { name: useUser().Profile.Name },
     toInput: (values) => values,
     failure: 'Failed to update name',
     onSuccess: close,
@@ -24,8 +25,7 @@ function NameForm({ name, close }: { name: string; close: () => void }) {
 
 export function ProfilePanel() {
   const { Profile, Customer, Platform, PlatformName } = useUser();
-  const edit = () =>
-    openDialog({ title: 'Edit name', content: (close) => <NameForm name={Profile.Name} close={close} /> });
+  const edit = () => openDialog({ title: 'Edit name', content: (close) => <NameForm close={close} /> });
 
   return (
     <Panel

@@ -26,6 +26,7 @@ const copyKey = (key: string) =>
 const showKey = (key: string) =>
   openDialog({
     title: 'Copy your API key',
+    shownOnce: true,
     content: (close) => (
       <Stack>
         <Text>It is not shown again. Send it as a bearer token in the Authorization header.</Text>

@@ -41,5 +41,6 @@ function RecoveryCodes({ codes, close }: { codes: string[]; close: () => void })
 export const showRecoveryCodes = (codes: string[]) =>
   openDialog({
     title: 'Save your recovery codes',
+    shownOnce: true,
     content: (close) => <RecoveryCodes codes={codes} close={close} />,
   });

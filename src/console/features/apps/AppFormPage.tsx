@@ -3,7 +3,7 @@ import { Navigate, useNavigate } from '@tanstack/react-router';
 import { saveApp } from '../../../contract/apps/endpoints.ts';
 import type { App } from '../../../contract/apps/entities.ts';
 import type { Range } from '../../../contract/ranges/entities.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { ButtonLink } from '../../ui/links.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
@@ -13,8 +13,9 @@ import { listOf, useApp } from './current-app.ts';
 
 function AppForm({ range, app }: { range: Range; app?: App }) {
   const navigate = useNavigate();
-  const form = useApiForm(saveApp, {
-    initialValues: {
+  const form = useEditForm(saveApp, {
+    always: app ? ['VpcId', 'AppId'] : ['VpcId', 'AppName', 'Url'],
+    stored: {
       AppName: app?.Name ?? '',
       AppDesc: app?.Description ?? '',
       Url: app?.Url ?? '',

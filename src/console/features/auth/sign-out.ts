@@ -2,6 +2,7 @@ import { signOut } from '../../../contract/auth/endpoints.ts';
 import { call, hasCode, leaveForSignIn } from '../../api/client.ts';
 import { reportFailure } from '../../api/failures.ts';
 import { confirm } from '../../ui/confirm.tsx';
+import { abandonUnsavedWork } from '../../ui/unsaved-work.ts';
 
 // Not an action: reading the page again would notice the ended sign-in, and bring the next user back to it.
 async function endSignIn() {
@@ -10,6 +11,7 @@ async function endSignIn() {
   } catch (error) {
     if (!hasCode(error, 'unauthenticated')) return reportFailure(error, 'Failed to sign out');
   }
+  abandonUnsavedWork();
   leaveForSignIn();
 }
 

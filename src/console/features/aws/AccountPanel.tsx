@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { setAwsRegions } from '../../../contract/aws/endpoints.ts';
 import type { AwsAccount } from '../../../contract/aws/entities.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Loaded } from '../../api/Loaded.tsx';
 import { Copyable } from '../../ui/Copyable.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
@@ -15,14 +15,15 @@ import { awsQuery } from './queries.ts';
 import { REGION_CHOICES } from './regions.ts';
 
 export function RegionsForm({ account: { Regions } }: { account: AwsAccount }) {
-  const form = useApiForm(setAwsRegions, {
-    initialValues: { Regions },
+  const form = useEditForm(setAwsRegions, {
+    always: ['Regions'],
+    stored: { Regions },
     toInput: (values) => values,
     failure: 'Failed to save changes',
     success: 'Saved the regions',
   });
   return (
-    <Form form={form} submitLabel="Save regions" submitDisabled={!form.isDirty()}>
+    <Form form={form} submitLabel="Save regions" submitDisabled={!form.isUnsaved()}>
       <MultiSelect
         label="Regions"
         description="The launch screens offer these. Each has quotas of its own."

@@ -1,5 +1,4 @@
 import { Button, FileInput, Group, Progress, Stack, Text, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { IconPackageImport } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { linkOptions, useNavigate } from '@tanstack/react-router';
@@ -11,6 +10,7 @@ import { queryClient } from '../../api/client.ts';
 import { upload } from '../../api/upload.ts';
 import { ActionButton } from '../../ui/ActionButton.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
+import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { LeftOut } from './LeftOut.tsx';
@@ -45,9 +45,9 @@ function ImportForm({ close }: { close: () => void }) {
   const [share, setShare] = useState(0);
   const sending = useRef<AbortController>(undefined);
   useEffect(() => () => sending.current?.abort(), []);
-  const form = useForm<{ Name: string; file: File | null }>({
+  const form = useFormState<{ Name: string; file: File | null }>({
     initialValues: { Name: '', file: null },
-    validate: { file: (file) => (file ? undefined : 'Choose a file') },
+    validate: ({ file }) => ({ file: file ? undefined : 'Choose a file' }),
   });
 
   const { mutate, isPending, data } = useMutation({
@@ -68,7 +68,7 @@ function ImportForm({ close }: { close: () => void }) {
     if (!form.validate().hasErrors && file) mutate(file);
   }
   return (
-    <Form form={{ submit, pending: isPending }} submitLabel="Import" onCancel={close}>
+    <Form form={{ ...form, submit, pending: isPending }} submitLabel="Import" onCancel={close}>
       <FileInput
         label="Bundle"
         placeholder="Browse…"

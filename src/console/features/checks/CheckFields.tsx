@@ -1,7 +1,8 @@
-import { Checkbox, Grid, NativeSelect, NumberInput, TextInput } from '@mantine/core';
+import { Checkbox, Grid, NativeSelect, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { SCRIPT_TYPES } from '../../../contract/flags/scripts.ts';
 import { MonoInput } from '../../ui/MonoInput.tsx';
+import { NumberField } from '../../ui/NumberField.tsx';
 import type { Draft } from '../flags/drafts.ts';
 import { CodeInput, SystemField, type TemplateSystems } from '../flags/TargetFields.tsx';
 
@@ -19,7 +20,6 @@ const TYPES = [
   { value: 'script', label: 'A script succeeds' },
 ];
 
-const WHOLE = { allowDecimal: false, allowNegative: false, hideControls: true };
 const HALF = { base: 12, sm: 6 };
 const QUARTER = { base: 6, sm: 3 };
 
@@ -31,7 +31,7 @@ function HttpFields({ form, path }: Props) {
         <MonoInput label="Path" {...input('Path')} />
       </Grid.Col>
       <Grid.Col span={QUARTER}>
-        <NumberInput {...WHOLE} label="Status" {...input('Status')} />
+        <NumberField label="Status" {...input('Status')} />
       </Grid.Col>
       <Grid.Col span={QUARTER}>
         <Checkbox mt={30} label="HTTPS" {...form.getInputProps(`${path}.Check.Tls`, { type: 'checkbox' })} />
@@ -62,7 +62,7 @@ export function CheckFields(props: Props) {
         {Type === 'script' ? (
           <NativeSelect label="Remoting type" data={[...SCRIPT_TYPES]} {...input('ScriptType')} />
         ) : (
-          <NumberInput {...WHOLE} label="Port" {...input('Port')} />
+          <NumberField label="Port" {...input('Port')} />
         )}
       </Grid.Col>
       {Type === 'http' && <HttpFields {...props} />}
@@ -77,8 +77,7 @@ export function CheckFields(props: Props) {
         </Grid.Col>
       )}
       <Grid.Col span={HALF}>
-        <NumberInput
-          {...WHOLE}
+        <NumberField
           label={draft.Kind === 'rounds' ? 'Seconds in a round' : 'Seconds between checks'}
           description={
             draft.Kind === 'rounds'
@@ -90,7 +89,7 @@ export function CheckFields(props: Props) {
       </Grid.Col>
       {(Type === 'http' || Type === 'script') && (
         <Grid.Col span={HALF}>
-          <NumberInput {...WHOLE} label="Time limit in seconds" {...input('Timeout')} />
+          <NumberField label="Time limit in seconds" {...input('Timeout')} />
         </Grid.Col>
       )}
     </>

@@ -1,6 +1,5 @@
-import { Group, Modal, Stack, Text, Title } from '@mantine/core';
+import { Group, Stack, Text, Title } from '@mantine/core';
 import { IconKey, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
-import { useState } from 'react';
 import type { Range } from '../../../contract/ranges/entities.ts';
 import { type Credential, MAX_CACHED, TOO_MANY_CACHED } from '../../../contract/systems/credentials.ts';
 import type { System } from '../../../contract/systems/entities.ts';
@@ -10,6 +9,7 @@ import { useApiForm } from '../../api/form.ts';
 import { ActionButton, IconButton } from '../../ui/ActionButton.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
+import { openDialog } from '../../ui/dialog.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { editProblem } from '../systems/change-problem.ts';
@@ -51,8 +51,12 @@ function EntryForm({ range, system, index, close }: Props & { index: number; clo
 
 export function CachedPanel({ range, system }: Props) {
   const { InstanceId, CredCaching: entries } = system;
-  const [editing, setEditing] = useState<number>();
-  const close = () => setEditing(undefined);
+  const edit = (index: number) =>
+    openDialog({
+      title: 'Cached credential',
+      wide: true,
+      content: (close) => <EntryForm range={range} system={system} index={index} close={close} />,
+    });
   const problem = editProblem(range, system);
 
   const save = useAction(saveCredentials, { failure: 'Failed to save changes' });
@@ -85,7 +89,7 @@ export function CachedPanel({ range, system }: Props) {
             label={`Edit ${entry.Username}`}
             icon={IconPencil}
             disabledReason={problem}
-            onClick={() => setEditing(entries.indexOf(entry))}
+            onClick={() => edit(entries.indexOf(entry))}
           />
           <IconButton
             label={`Delete ${entry.Username}`}
@@ -110,7 +114,7 @@ export function CachedPanel({ range, system }: Props) {
         <ActionButton
           icon={IconPlus}
           disabledReason={problem ?? (entries.length < MAX_CACHED ? undefined : TOO_MANY_CACHED)}
-          onClick={() => setEditing(entries.length)}
+          onClick={() => edit(entries.length)}
         >
           Add Credential
         </ActionButton>
@@ -122,9 +126,6 @@ export function CachedPanel({ range, system }: Props) {
         rowKey={({ Id }) => Id}
         empty={<EmptyState icon={IconKey} title="No cached credentials yet" />}
       />
-      <Modal title="Cached credential" size="lg" opened={editing !== undefined} onClose={close}>
-        {editing !== undefined && <EntryForm range={range} system={system} index={editing} close={close} />}
-      </Modal>
     </Stack>
   );
 }

@@ -1,7 +1,7 @@
 import type { Range } from '../../../contract/ranges/entities.ts';
 import type { System } from '../../../contract/systems/entities.ts';
 import { saveCredentials } from '../../../contract/systems/settings.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { Locked } from '../../ui/Locked.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -10,8 +10,9 @@ import { toEntry, valuesOf } from './entry.ts';
 import { ConsoleFields, LoginFields } from './EntryFields.tsx';
 
 export function ConsolePanel({ range, system }: { range: Range; system: System }) {
-  const form = useApiForm(saveCredentials, {
-    initialValues: { Console: valuesOf(system.Guacamole) },
+  const form = useEditForm(saveCredentials, {
+    always: ['VpcId', 'InstanceId', 'Console'],
+    stored: { Console: valuesOf(system.Guacamole) },
     toInput: ({ Console }) => ({
       VpcId: range.VpcId,
       InstanceId: system.InstanceId,

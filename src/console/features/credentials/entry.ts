@@ -1,4 +1,5 @@
 import { type Credential, DEFAULT_PORTS } from '../../../contract/systems/credentials.ts';
+import { numberIn } from '../../ui/NumberField.tsx';
 
 /** A form's values for one entry. A secret is undefined while the stored one is to be kept. */
 export const valuesOf = (entry: Credential | undefined) => ({
@@ -20,8 +21,8 @@ export type EntryValues = ReturnType<typeof valuesOf>;
 
 export const toEntry = (values: EntryValues) => ({
   ...values,
-  Port: Number(values.Port),
-  SftpPort: values.Protocol === 'SSH' ? undefined : Number(values.SftpPort),
+  Port: numberIn(values.Port),
+  SftpPort: values.Protocol === 'SSH' ? undefined : numberIn(values.SftpPort),
 });
 
 export const accountOf = ({ Domain, Username }: Pick<Credential, 'Domain' | 'Username'>) =>

@@ -1,7 +1,6 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { getHotkeyHandler } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
-import { useBlocker } from '@tanstack/react-router';
 import { useDeferredValue, useState } from 'react';
 import { getMarkdownUploadUrl } from '../../../contract/documents/endpoints.ts';
 import { type DocumentAccess, STARTER_ID } from '../../../contract/documents/entities.ts';
@@ -10,6 +9,7 @@ import { reportFailure } from '../../api/failures.ts';
 import { upload } from '../../api/upload.ts';
 import { Panel } from '../../ui/Panel.tsx';
 import { toast } from '../../ui/toast.ts';
+import { askToDiscard, useUnsavedWork } from '../../ui/unsaved-work.ts';
 import { EditConflict } from './EditConflict.tsx';
 import { MarkdownView } from './markdown/MarkdownView.tsx';
 import { documentsQuery, markdownQuery } from './queries.ts';
@@ -29,14 +29,12 @@ interface Props {
   onClose: () => void;
 }
 
-const mayDiscard = () => window.confirm('Discard your unsaved changes?');
-
 export function ReadmeEditor({ view, from, latestId, onClose }: Props) {
   const { owner, wording } = useShelf();
   const [text, setText] = useState(from.text);
   const previewed = useDeferredValue(text);
   const dirty = text !== from.text;
-  useBlocker({ disabled: !dirty, shouldBlockFn: () => !mayDiscard() });
+  useUnsavedWork(() => dirty);
 
   const save = useMutation({
     async mutationFn(replaces: string) {
@@ -86,7 +84,7 @@ export function ReadmeEditor({ view, from, latestId, onClose }: Props) {
           Show an uploaded image with <code>![Map](map.png)</code> and a video with{' '}
           <code>@[youtube](id)</code> or <code>@[source-mp4](demo.mp4)</code>.
         </Text>
-        <Button variant="default" onClick={() => (!dirty || mayDiscard()) && onClose()}>
+        <Button variant="default" onClick={() => (!dirty || askToDiscard()) && onClose()}>
           Cancel
         </Button>
         <Button loading={save.isPending} disabled={outdated} onClick={submit}>

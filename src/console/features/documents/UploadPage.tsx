@@ -1,8 +1,8 @@
 import { Box, Checkbox, FileInput, Group, Progress, Text, Textarea, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { IconPaperclip } from '@tabler/icons-react';
 import { getUploadUrl } from '../../../contract/documents/endpoints.ts';
 import { tooLargeMessage } from '../../../contract/files.ts';
+import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
 import { formatSize } from '../../ui/format.ts';
 import { ButtonLink } from '../../ui/links.tsx';
@@ -12,21 +12,28 @@ import { toPage, useShelf } from './shelf.ts';
 
 const { shape } = getUploadUrl.input;
 
+function fileProblem(file: File | null, maxSize: number) {
+  if (!file) return 'Choose a file';
+  return file.size > maxSize ? tooLargeMessage(maxSize) : undefined;
+}
+
 export function UploadPage() {
   const { wording, MaxFileSize } = useShelf();
   const { start, pending, share } = useFileUpload();
-  const form = useForm({
+  const form = useFormState({
     initialValues: { file: null as File | null, name: '', description: '', student: false },
-    validate: {
-      file: (file) => (file ? file.size > MaxFileSize && tooLargeMessage(MaxFileSize) : 'Choose a file'),
-      name: (name) => name.trim() && shape.name.safeParse(name).error?.issues[0]?.message,
-      description: (text) => shape.description.safeParse(text).error?.issues[0]?.message,
-    },
+    validate: ({ file, name, description }) => ({
+      file: fileProblem(file, MaxFileSize),
+      name: shape.name.safeParse(name.trim() || undefined).error?.issues[0]?.message,
+      description: shape.description.safeParse(description).error?.issues[0]?.message,
+    }),
   });
   const { file, name, description, student } = form.values;
 
   function submit() {
     if (pending || form.validate().hasErrors || !file) return;
+    // From here on, leaving asks about the upload.
+    form.resetDirty();
     start({ file, name: name.trim() || undefined, description, access: student ? 'student' : 'admin' });
   }
 
@@ -34,7 +41,7 @@ export function UploadPage() {
     <Box maw="var(--form-width)">
       <Panel title="Upload a file">
         <Form
-          form={{ submit, pending }}
+          form={{ ...form, submit, pending }}
           submitLabel="Upload"
           secondary={
             <ButtonLink {...toPage('files')} variant="default">

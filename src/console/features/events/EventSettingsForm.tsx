@@ -1,19 +1,17 @@
-import { Checkbox, NumberInput } from '@mantine/core';
+import { Checkbox } from '@mantine/core';
 import { updateEvent } from '../../../contract/events/endpoints.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
+import { NumberField, numberIn } from '../../ui/NumberField.tsx';
 import { cleanupDaysOf, COURSE_FIELD, EventFields } from './EventFields.tsx';
 import { toInstant, toLocalInput } from './local-time.ts';
 import type { EventDetails } from './queries.ts';
 import { TemplateField } from './TemplateField.tsx';
 
-/** The inputs drop seconds, so a time that was not touched must not be sent back. */
-const ifChanged = (local: string, stored: number) =>
-  local === toLocalInput(stored) ? undefined : toInstant(local);
-
 export function EventSettingsForm({ event }: { event: EventDetails }) {
-  const form = useApiForm(updateEvent, {
-    initialValues: {
+  const form = useEditForm(updateEvent, {
+    always: ['eventId'],
+    stored: {
       name: event.Name,
       description: event.Description,
       start: toLocalInput(event.StartTime),
@@ -27,10 +25,10 @@ export function EventSettingsForm({ event }: { event: EventDetails }) {
     toInput: ({ cleanupDelay, ...values }) => ({
       ...values,
       eventId: event.EventId,
-      start: ifChanged(values.start, event.StartTime),
-      end: ifChanged(values.end, event.EndTime),
+      start: toInstant(values.start),
+      end: toInstant(values.end),
       labCleanupDelay: cleanupDaysOf(cleanupDelay),
-      guessLimit: Number(values.guessLimit),
+      guessLimit: numberIn(values.guessLimit),
     }),
     failure: 'Failed to update event settings',
     success: 'Event settings saved',
@@ -41,12 +39,9 @@ export function EventSettingsForm({ event }: { event: EventDetails }) {
     <Form form={form} submitLabel="Save">
       <EventFields form={form} />
       <TemplateField current={event} {...form.getInputProps('templateId')} />
-      <NumberInput
+      <NumberField
         label="Wrong guesses a minute"
         description="For each team. One that makes more has to wait for the minute to pass."
-        allowDecimal={false}
-        allowNegative={false}
-        hideControls
         {...form.getInputProps('guessLimit')}
       />
       <Checkbox

@@ -1,19 +1,11 @@
-import {
-  Button,
-  Checkbox,
-  Grid,
-  NativeSelect,
-  NumberInput,
-  PasswordInput,
-  Textarea,
-  TextInput,
-} from '@mantine/core';
+import { Button, Checkbox, Grid, NativeSelect, PasswordInput, Textarea, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { IconChevronDown, IconChevronUp } from '@tabler/icons-react';
 import type { DocumentScope } from '../../../contract/documents/entities.ts';
 import { FLAG_PLACEHOLDER } from '../../../contract/flags/entities.ts';
 import { SCRIPT_TYPES } from '../../../contract/flags/scripts.ts';
 import { MonoInput } from '../../ui/MonoInput.tsx';
+import { NumberField } from '../../ui/NumberField.tsx';
 import { CheckFields } from '../checks/CheckFields.tsx';
 import type { Draft } from './drafts.ts';
 import { RuleFields } from './RuleFields.tsx';
@@ -140,13 +132,7 @@ export function FlagFields(props: Props & { owner: DocumentScope }) {
         <NativeSelect label="Scored by" data={KINDS} {...form.getInputProps(`${path}.Kind`)} />
       </Grid.Col>
       <Grid.Col span={{ base: 4, sm: 2 }}>
-        <NumberInput
-          label="Points"
-          allowDecimal={false}
-          allowNegative={false}
-          hideControls
-          {...form.getInputProps(`${path}.Value`)}
-        />
+        <NumberField label="Points" {...form.getInputProps(`${path}.Value`)} />
       </Grid.Col>
       <Grid.Col span={HALF}>
         <Textarea

@@ -1,5 +1,4 @@
 import { Button, Group, Stack } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { IconArrowDown, IconArrowUp, IconPlus, IconTrash } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
@@ -8,6 +7,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import { type FlagList, flagListInput } from '../../../contract/flags/entities.ts';
 import { flagRulesInput } from '../../../contract/flags/rules.ts';
 import { ActionButton, IconButton } from '../../ui/ActionButton.tsx';
+import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
 import { counted } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
@@ -48,7 +48,7 @@ export function FlagsForm({
   const [initialValues] = useState(() => ({
     flags: list.Flags.length > 0 ? list.Flags.map(draftOf) : [newDraft(noun)],
   }));
-  const form = useForm({ initialValues, validate: problemsOf });
+  const form = useFormState({ initialValues, validate: problemsOf });
   const save = useMutation({
     mutationFn: onSave,
     onSuccess: onClose,
@@ -129,7 +129,7 @@ export function FlagsForm({
     </>
   );
   return (
-    <Form form={{ submit, pending: save.isPending }} submitLabel="Save" secondary={secondary}>
+    <Form form={{ ...form, submit, pending: save.isPending }} submitLabel="Save" secondary={secondary}>
       <Stack ref={panels} gap="sm">
         {flags.map((draft, index) => (
           <Panel key={draft.key} title={`${noun} ${index + 1}`} actions={actionsFor(draft, index)}>

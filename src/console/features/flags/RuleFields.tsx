@@ -1,13 +1,4 @@
-import {
-  Checkbox,
-  Grid,
-  Group,
-  MultiSelect,
-  NativeSelect,
-  NumberInput,
-  Textarea,
-  TextInput,
-} from '@mantine/core';
+import { Checkbox, Grid, Group, MultiSelect, NativeSelect, Textarea, TextInput } from '@mantine/core';
 import type { UseFormReturnType } from '@mantine/form';
 import { IconPlus, IconTrash } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
@@ -15,6 +6,7 @@ import type { DocumentScope } from '../../../contract/documents/entities.ts';
 import { MAX_HINTS, valueAfter } from '../../../contract/flags/rules.ts';
 import { whyNoChoices } from '../../api/choices.ts';
 import { ActionButton, IconButton } from '../../ui/ActionButton.tsx';
+import { NumberField } from '../../ui/NumberField.tsx';
 import { documentsQuery } from '../documents/queries.ts';
 import { type Draft, hintDraft } from './drafts.ts';
 
@@ -26,7 +18,6 @@ interface Props {
   owner: DocumentScope;
 }
 
-const WHOLE = { allowDecimal: false, allowNegative: false, hideControls: true };
 const HALF = { base: 12, sm: 6 };
 const QUARTER = { base: 6, sm: 3 };
 
@@ -43,7 +34,7 @@ function ValueFields({ form, draft, path }: Props) {
   return (
     <>
       <Grid.Col span={QUARTER}>
-        <NumberInput {...WHOLE} label="First-solve bonus" {...input('FirstSolveBonus')} />
+        <NumberField label="First-solve bonus" {...input('FirstSolveBonus')} />
       </Grid.Col>
       <Grid.Col span={QUARTER}>
         <NativeSelect
@@ -60,14 +51,13 @@ function ValueFields({ form, draft, path }: Props) {
       {curve && (
         <>
           <Grid.Col span={QUARTER}>
-            <NumberInput
-              {...WHOLE}
+            <NumberField
               label={curve === 'linear' ? 'Points lost with each solve' : 'Solves until the minimum'}
               {...input('Decay.Rate')}
             />
           </Grid.Col>
           <Grid.Col span={QUARTER}>
-            <NumberInput {...WHOLE} label="Minimum" {...input('Decay.Minimum')} />
+            <NumberField label="Minimum" {...input('Decay.Minimum')} />
           </Grid.Col>
         </>
       )}
@@ -82,11 +72,7 @@ function HintFields({ form, draft, path }: Props) {
     <>
       <Grid.Col>
         <Group align="flex-end" gap="xs">
-          <NumberInput
-            {...WHOLE}
-            label="Cost of the first hint"
-            {...form.getInputProps(`${path}.HintCost`)}
-          />
+          <NumberField label="Cost of the first hint" {...form.getInputProps(`${path}.HintCost`)} />
           <ActionButton
             icon={IconPlus}
             disabledReason={full ? `A flag can have at most ${MAX_HINTS} hints` : undefined}
@@ -105,8 +91,7 @@ function HintFields({ form, draft, path }: Props) {
               flex={1}
               {...form.getInputProps(`${list}.${index}.Text`)}
             />
-            <NumberInput
-              {...WHOLE}
+            <NumberField
               label={`Cost of hint ${index + 2}`}
               w={120}
               {...form.getInputProps(`${list}.${index}.Cost`)}

@@ -1,5 +1,4 @@
 import { Button, FileInput, NativeSelect, Progress, Text, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import {
@@ -10,6 +9,7 @@ import {
 } from '../../../contract/images/imports.ts';
 import { queryClient } from '../../api/client.ts';
 import { messageOf } from '../../api/failures.ts';
+import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
 import { formatSize } from '../../ui/format.ts';
 import { toast } from '../../ui/toast.ts';
@@ -59,12 +59,12 @@ export function ImportForm({ onImported, close }: Props) {
     return () => controller.abort();
   }, []);
 
-  const form = useForm<Values>({
+  const form = useFormState<Values>({
     initialValues: { file: null, Name: '', Contents: 'disk', ...NO_HARDWARE },
-    validate: {
-      Name: (Name) => importImage.input.shape.Name.safeParse(Name).error?.issues[0]?.message,
-      file: (file) => (file ? undefined : 'Choose a file'),
-    },
+    validate: ({ Name, file }) => ({
+      Name: importImage.input.shape.Name.safeParse(Name).error?.issues[0]?.message,
+      file: file ? undefined : 'Choose a file',
+    }),
   });
 
   const { mutate, isPending } = useMutation({
@@ -104,7 +104,7 @@ export function ImportForm({ onImported, close }: Props) {
     </Button>
   );
   return (
-    <Form form={{ submit, pending: isPending }} submitLabel="Import" secondary={cancel}>
+    <Form form={{ ...form, submit, pending: isPending }} submitLabel="Import" secondary={cancel}>
       <FileInput
         label="File"
         placeholder="Browse…"

@@ -1,5 +1,5 @@
-import { NativeSelect, NumberInput, SimpleGrid, Textarea, TextInput } from '@mantine/core';
-import { useForm, type UseFormReturnType } from '@mantine/form';
+import { NativeSelect, SimpleGrid, Textarea, TextInput } from '@mantine/core';
+import { type UseFormReturnType } from '@mantine/form';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { SCRIPT_TYPES } from '../../../contract/flags/scripts.ts';
 import {
@@ -9,8 +9,10 @@ import {
   injectInput,
 } from '../../../contract/injects/entities.ts';
 import { failureOf } from '../../api/choices.ts';
+import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
+import { NumberField, numberOrBlank } from '../../ui/NumberField.tsx';
 import { CodeInput, SystemField, type TemplateSystems } from '../flags/TargetFields.tsx';
 import { playbooksQuery } from '../playbooks/queries.ts';
 
@@ -35,7 +37,7 @@ type Values = ReturnType<typeof valuesOf>;
 const parse = ({ Minute, Action, ...values }: Values) =>
   injectInput.safeParse({
     ...values,
-    Minute: Minute === '' ? undefined : Number(Minute),
+    Minute: numberOrBlank(Minute),
     Action: Action.Type ? Action : undefined,
   });
 
@@ -88,7 +90,7 @@ interface Props {
 }
 
 export function InjectForm({ inject, systems, withPlaybooks, onSave, close }: Props) {
-  const form = useForm({ initialValues: valuesOf(inject), validate: problemsOf });
+  const form = useFormState({ initialValues: valuesOf(inject), validate: problemsOf });
   const save = useMutation({ mutationFn: onSave, onSuccess: close });
   const { Type } = form.values.Action;
   const actions = [
@@ -104,10 +106,10 @@ export function InjectForm({ inject, systems, withPlaybooks, onSave, close }: Pr
   }
 
   return (
-    <Form form={{ submit, pending: save.isPending }} submitLabel="Save" onCancel={close}>
+    <Form form={{ ...form, submit, pending: save.isPending }} submitLabel="Save" onCancel={close}>
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <TextInput label="Name" data-autofocus {...form.getInputProps('Name')} />
-        <NumberInput
+        <NumberField
           label="Minutes after the start"
           description={
             inject?.FiredAt
@@ -115,9 +117,6 @@ export function InjectForm({ inject, systems, withPlaybooks, onSave, close }: Pr
               : 'Pauses do not count. If they have passed, it fires at once.'
           }
           placeholder="By hand"
-          allowDecimal={false}
-          allowNegative={false}
-          hideControls
           {...form.getInputProps('Minute')}
         />
       </SimpleGrid>

@@ -3,7 +3,7 @@ import { MAX_DNS_SERVERS } from '../../../contract/network/dns.ts';
 import { saveDhcp } from '../../../contract/network/endpoints.ts';
 import { legacyNetworkProblem } from '../../../contract/network/restrictions.ts';
 import type { Range } from '../../../contract/ranges/entities.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Copyable } from '../../ui/Copyable.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { Locked } from '../../ui/Locked.tsx';
@@ -27,8 +27,9 @@ const vpnValues = ({ Domains, DnsServers }: Range['VpnParams']['Admin']) => ({
 export function DhcpPage() {
   const { VpcId, Legacy, AdminBoxOn, DhcpParams, VpnParams } = useRange();
   const storedVpn = { Admin: vpnValues(VpnParams.Admin), User: vpnValues(VpnParams.User) };
-  const form = useApiForm(saveDhcp, {
-    initialValues: {
+  const form = useEditForm(saveDhcp, {
+    always: ['VpcId'],
+    stored: {
       DhcpOptions: { Domain: DhcpParams.Domain, DnsServers: DhcpParams.DnsServers.join(', ') },
       VpnParams: storedVpn,
     },

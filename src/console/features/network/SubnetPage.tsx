@@ -1,4 +1,4 @@
-import { Button, Group, SimpleGrid, TextInput } from '@mantine/core';
+import { SimpleGrid, TextInput } from '@mantine/core';
 import { Navigate, useNavigate, useParams } from '@tanstack/react-router';
 import { useState } from 'react';
 import { saveSubnet } from '../../../contract/network/endpoints.ts';
@@ -7,12 +7,11 @@ import { legacyNetworkProblem } from '../../../contract/network/restrictions.ts'
 import { defaultInbound, defaultOutbound } from '../../../contract/network/rules.ts';
 import { subnetCidrProblem } from '../../../contract/network/validation.ts';
 import type { Range, Subnet } from '../../../contract/ranges/entities.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { ButtonLink } from '../../ui/links.tsx';
 import { Locked } from '../../ui/Locked.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
-import { Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { useRange } from '../ranges/queries.ts';
 import { RuleEditor } from './RuleEditor.tsx';
@@ -31,34 +30,16 @@ const newSubnet = (range: Range) => ({
   Outbound: defaultOutbound(range.VpcCidr),
 });
 
-const SavedMeanwhile = ({ onLoad, onKeep }: { onLoad: () => void; onKeep: () => void }) => (
-  <Notice
-    tone="warning"
-    title="Someone else has saved this subnet"
-    action={
-      <Group gap="xs" wrap="nowrap">
-        <Button variant="default" size="xs" onClick={onLoad}>
-          Load theirs
-        </Button>
-        <Button variant="default" size="xs" onClick={onKeep}>
-          Keep mine
-        </Button>
-      </Group>
-    }
-  >
-    Load their version and lose your edits, or keep yours and replace theirs when you save.
-  </Notice>
-);
-
 function SubnetForm({ range, subnet }: { range: Range; subnet?: Subnet }) {
   const navigate = useNavigate();
-  const [Version, setVersion] = useState(subnet?.Version);
-  const form = useApiForm(saveSubnet, {
-    initialValues: valuesOf(subnet ?? newSubnet(range)),
+  const [blank] = useState(() => newSubnet(range));
+  const form = useEditForm(saveSubnet, {
+    always: ['VpcId', 'SubnetId', 'Subnet'],
+    stored: valuesOf(subnet ?? blank),
     toInput: (values) => ({
       VpcId: range.VpcId,
       SubnetId: subnet?.Id,
-      Subnet: { ...subnetOf(values), Version },
+      Subnet: { ...subnetOf(values), Version: subnet?.Version },
     }),
     validate: (values) => ({
       'Subnet.CidrBlock': subnet
@@ -94,16 +75,6 @@ function SubnetForm({ range, subnet }: { range: Range; subnet?: Subnet }) {
         </Panel>
         <RuleEditor range={range} form={form} direction="Inbound" />
         <RuleEditor range={range} form={form} direction="Outbound" />
-        {subnet && subnet.Version !== Version && !form.pending && (
-          <SavedMeanwhile
-            onKeep={() => setVersion(subnet.Version)}
-            onLoad={() => {
-              form.setValues(valuesOf(subnet));
-              form.clearErrors();
-              setVersion(subnet.Version);
-            }}
-          />
-        )}
       </Form>
     </Locked>
   );

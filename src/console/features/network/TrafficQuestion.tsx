@@ -1,8 +1,10 @@
-import { Group, NativeSelect, NumberInput, Select, Text } from '@mantine/core';
+import { Group, NativeSelect, Select, Text } from '@mantine/core';
 import { IconArrowsExchange } from '@tabler/icons-react';
 import { useState } from 'react';
 import { PROTOCOLS, type Traffic } from '../../../contract/network/traffic.ts';
 import { IconButton } from '../../ui/ActionButton.tsx';
+import { NumberField, type Typed } from '../../ui/NumberField.tsx';
+import { questionSearch } from './question.ts';
 import type { TrafficCheck } from './traffic-check.ts';
 
 const picker = {
@@ -13,10 +15,12 @@ const picker = {
   w: 210,
 };
 
+const isPort = (typed: Typed): typed is number => questionSearch.shape.port.parse(typed) === typed;
+
 export function TrafficQuestion({ check }: { check: TrafficCheck }) {
   const { systems, source, targets, target, traffic, ask } = check;
   // The box is empty for a moment while one port is typed over another.
-  const [typedPort, setTypedPort] = useState<string | number>();
+  const [typedPort, setTypedPort] = useState<Typed>();
   const swap = () =>
     ask({ from: target?.system.InstanceId, to: target?.verdict?.source.IpAddress ?? source?.IpAddress });
 
@@ -55,20 +59,15 @@ export function TrafficQuestion({ check }: { check: TrafficCheck }) {
         onChange={(event) => ask({ protocol: event.currentTarget.value as Traffic['protocol'] })}
       />
       {traffic.protocol !== 'icmp' && (
-        <NumberInput
+        <NumberField
           aria-label="Port"
           w={72}
           ff="monospace"
-          min={0}
-          max={65535}
-          clampBehavior="strict"
-          allowDecimal={false}
-          allowNegative={false}
-          hideControls
+          error={typedPort !== undefined && !isPort(typedPort)}
           value={typedPort ?? traffic.port}
           onChange={(port) => {
             setTypedPort(port);
-            if (port !== '') ask({ port: Number(port) });
+            if (isPort(port)) ask({ port });
           }}
           onBlur={() => setTypedPort(undefined)}
         />

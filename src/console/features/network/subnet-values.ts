@@ -7,9 +7,12 @@ export type Direction = 'Inbound' | 'Outbound';
 
 type Editable = Pick<Subnet, 'Name' | 'Description' | 'CidrBlock' | Direction>;
 
-/** A rule as its row holds it: the ports are text until they are saved. */
-export const rowOf = ({ protocol, ipRange, description, ...ports }: FirewallRule) => ({
-  key: randomId(),
+/** A rule as its row holds it: the ports are text until they are saved. A stored rule's key is its place. */
+export const rowOf = (
+  { protocol, ipRange, description, ...ports }: FirewallRule,
+  key: number | string = randomId(),
+) => ({
+  key,
   protocol,
   ports: formatPorts(ports),
   ipRange,

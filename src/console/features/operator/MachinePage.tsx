@@ -1,4 +1,4 @@
-import { NumberInput, SimpleGrid, Stack, Textarea } from '@mantine/core';
+import { SimpleGrid, Stack, Textarea } from '@mantine/core';
 import { useSuspenseQuery } from '@tanstack/react-query';
 import {
   allowedNetworkProblem,
@@ -6,20 +6,29 @@ import {
   setLocalPrices,
 } from '../../../contract/operator/endpoints.ts';
 import type { SystemType } from '../../../contract/systems/entities.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { NumberField, numberOrBlank, type Typed } from '../../ui/NumberField.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { installationQuery } from './queries.ts';
 
+const priceProblem = (typed: Typed) =>
+  setLocalPrices.input.shape.Prices.element.shape.Price.optional().safeParse(numberOrBlank(typed)).error
+    ?.issues[0]?.message;
+
 function Prices({ types }: { types: SystemType[] }) {
-  const form = useApiForm(setLocalPrices, {
-    initialValues: { prices: types.map(({ Price }): number | string => Price ?? '') },
-    toInput: ({ prices }) => ({
-      Prices: types.flatMap(({ Id }, index) =>
-        prices[index] === '' ? [] : { TypeName: Id, Price: Number(prices[index]) },
-      ),
+  const form = useEditForm(setLocalPrices, {
+    always: ['Prices'],
+    stored: Object.fromEntries(types.map(({ Price }, index): [number, Typed] => [index, Price ?? ''])),
+    toInput: (prices) => ({
+      Prices: types.flatMap(({ Id }, index) => {
+        const Price = numberOrBlank(prices[index] ?? '');
+        return Price === undefined ? [] : { TypeName: Id, Price };
+      }),
     }),
+    validate: (prices) =>
+      Object.fromEntries(Object.entries(prices).map(([index, typed]) => [index, priceProblem(typed)])),
     failure: 'Failed to save prices',
     success: 'Saved prices',
   });
@@ -28,14 +37,12 @@ function Prices({ types }: { types: SystemType[] }) {
       <Form form={form} submitLabel="Save prices">
         <SimpleGrid cols={{ base: 2, md: 4 }}>
           {types.map(({ Id, vCPU, RAM }, index) => (
-            <NumberInput
+            <NumberField
               key={Id}
               label={Id}
               description={`${vCPU} vCPU, ${RAM} GB RAM`}
               placeholder="No price"
-              allowNegative={false}
-              hideControls
-              {...form.getInputProps(`prices.${index}`)}
+              {...form.getInputProps(String(index))}
             />
           ))}
         </SimpleGrid>
@@ -47,8 +54,9 @@ function Prices({ types }: { types: SystemType[] }) {
 const networksIn = (text: string) => text.split(/[\s,;]+/).filter(Boolean);
 
 function Egress({ allowed, on }: { allowed: string[]; on: boolean }) {
-  const form = useApiForm(setEgressAllowed, {
-    initialValues: { Allowed: allowed.join('\n') },
+  const form = useEditForm(setEgressAllowed, {
+    always: ['Allowed'],
+    stored: { Allowed: allowed.join('\n') },
     toInput: ({ Allowed }) => ({ Allowed: networksIn(Allowed) }),
     validate: ({ Allowed }) => ({ Allowed: networksIn(Allowed).map(allowedNetworkProblem).find(Boolean) }),
     failure: 'Failed to save the allow-list',

@@ -1,4 +1,4 @@
-import { Checkbox, NumberInput, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Checkbox, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconUsers } from '@tabler/icons-react';
 import { useSuspenseQuery } from '@tanstack/react-query';
 import { useParams } from '@tanstack/react-router';
@@ -8,10 +8,12 @@ import {
   inviteManager,
   updateOrganisation,
 } from '../../../contract/operator/endpoints.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { useApiForm } from '../../api/form.ts';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Form } from '../../ui/Form.tsx';
+import { NumberField, numberIn, numberOrBlank, type Typed } from '../../ui/NumberField.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { StatusBadge } from '../../ui/StatusBadge.tsx';
 import { useUser } from '../auth/user.ts';
@@ -23,16 +25,16 @@ import { organisationQuery } from './queries.ts';
 
 type Details = OutputOf<typeof getOrganisation>;
 
-/** A number field holds text while it is empty or half typed. */
-const shown = (limit: number | null): number | string => limit ?? '';
-const entered = (value: number | string) => (value === '' ? null : Number(value));
+const shown = (limit: number | null): Typed => limit ?? '';
+const entered = (typed: Typed) => numberOrBlank(typed) ?? null;
 
 const inUse = (amount: number) => `${Number(amount.toFixed(1))} in use`;
 
 function Settings({ organisation }: { organisation: Details }) {
   const { OrganisationId, Name, product, LocalHost, ansiblePlaybooks, suggestedLabs, Usage } = organisation;
-  const form = useApiForm(updateOrganisation, {
-    initialValues: {
+  const form = useEditForm(updateOrganisation, {
+    always: ['OrganisationId'],
+    stored: {
       Name,
       product,
       LocalHost,
@@ -50,12 +52,12 @@ function Settings({ organisation }: { organisation: Details }) {
       RAM: entered(values.RAM),
       vCPU: entered(values.vCPU),
       Storage: entered(values.Storage),
-      CertLimit: entered(values.CertLimit) ?? Number.NaN,
+      CertLimit: numberIn(values.CertLimit),
     }),
     failure: 'Failed to save changes',
     success: (_reply, input) => `Saved ${input.Name}`,
   });
-  const limit = { placeholder: 'No limit', allowNegative: false, hideControls: true };
+  const limit = { placeholder: 'No limit' };
 
   return (
     <Panel title={Name}>
@@ -77,25 +79,25 @@ function Settings({ organisation }: { organisation: Details }) {
           {...form.getInputProps('suggestedLabs', { type: 'checkbox' })}
         />
         <SimpleGrid cols={{ base: 2, md: 4 }}>
-          <NumberInput
+          <NumberField
             {...limit}
             label="RAM (GB)"
             description={inUse(Usage.RAM)}
             {...form.getInputProps('RAM')}
           />
-          <NumberInput
+          <NumberField
             {...limit}
             label="vCPU"
             description={inUse(Usage.vCPU)}
             {...form.getInputProps('vCPU')}
           />
-          <NumberInput
+          <NumberField
             {...limit}
             label="Storage (GB)"
             description={inUse(Usage.Storage)}
             {...form.getInputProps('Storage')}
           />
-          <NumberInput
+          <NumberField
             {...limit}
             label="VPN configs"
             description="For a user in a range"

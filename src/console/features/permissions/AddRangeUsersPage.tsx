@@ -37,7 +37,7 @@ export function AddRangeUsersPage() {
     <Box maw="var(--form-width)">
       <Panel title="Add Users" actions={<PermissionsHelp />}>
         <Form
-          form={{ submit, pending: form.pending }}
+          form={{ ...form, submit }}
           submitLabel={Platform === 'parent' ? 'Save' : 'Add Users'}
           secondary={
             <ButtonLink {...back} variant="default">

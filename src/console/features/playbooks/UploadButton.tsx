@@ -1,5 +1,4 @@
 import { FileInput, Textarea, TextInput } from '@mantine/core';
-import { useForm } from '@mantine/form';
 import { IconUpload } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { ApiError } from '../../../contract/errors.ts';
@@ -11,6 +10,7 @@ import { messageOf } from '../../api/failures.ts';
 import { upload } from '../../api/upload.ts';
 import { ActionButton } from '../../ui/ActionButton.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
+import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
 import { toast } from '../../ui/toast.ts';
@@ -28,14 +28,14 @@ function fileProblem(file: File | null) {
 }
 
 function UploadForm({ former, close }: Props & { close: () => void }) {
-  const form = useForm({
+  const form = useFormState({
     initialValues: {
       file: null as File | null,
       Name: former?.Name ?? '',
       Description: former?.Description ?? '',
       Entry: '',
     },
-    validate: { file: fileProblem },
+    validate: ({ file }) => ({ file: fileProblem(file) }),
   });
 
   const { mutate, isPending } = useMutation({
@@ -64,7 +64,7 @@ function UploadForm({ former, close }: Props & { close: () => void }) {
   }
 
   return (
-    <Form form={{ submit, pending: isPending }} submitLabel="Upload" onCancel={close}>
+    <Form form={{ ...form, submit, pending: isPending }} submitLabel="Upload" onCancel={close}>
       <FileInput
         label="File"
         placeholder="Browse…"

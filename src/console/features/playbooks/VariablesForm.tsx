@@ -1,6 +1,6 @@
-import { useForm } from '@mantine/form';
 import { type ReactNode, useState } from 'react';
 import type { Playbook } from '../../../contract/playbooks/entities.ts';
+import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
 
@@ -14,7 +14,7 @@ interface Props {
 }
 
 export function VariablesForm({ playbook: { Variables }, submitLabel, onSubmit, close, children }: Props) {
-  const form = useForm({
+  const form = useFormState({
     initialValues: Object.fromEntries(Variables.map(({ Name, Default }) => [Name, Default])),
   });
   const [pending, setPending] = useState(false);
@@ -26,7 +26,7 @@ export function VariablesForm({ playbook: { Variables }, submitLabel, onSubmit, 
   }
 
   return (
-    <Form form={{ submit, pending }} submitLabel={submitLabel} onCancel={close}>
+    <Form form={{ ...form, submit, pending }} submitLabel={submitLabel} onCancel={close}>
       {children}
       {Variables.map(({ Name }, index) => (
         <MonoInput

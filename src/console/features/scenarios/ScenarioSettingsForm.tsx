@@ -2,8 +2,8 @@ import { Checkbox, NativeSelect, SimpleGrid, Textarea, TextInput } from '@mantin
 import { useQuery } from '@tanstack/react-query';
 import { updateScenario } from '../../../contract/scenarios/endpoints.ts';
 import type { Scenario } from '../../../contract/scenarios/entities.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { messageOf } from '../../api/failures.ts';
-import { useApiForm } from '../../api/form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { TemplateField } from '../events/TemplateField.tsx';
 import { templateQuery } from '../templates/queries.ts';
@@ -22,8 +22,9 @@ function useAttackerSystems(templateId: string | null) {
 }
 
 export function ScenarioSettingsForm({ scenario }: { scenario: Scenario }) {
-  const form = useApiForm(updateScenario, {
-    initialValues: {
+  const form = useEditForm(updateScenario, {
+    always: ['id'],
+    stored: {
       name: scenario.Name,
       description: scenario.Description,
       templateId: scenario.TemplateId ?? null,
@@ -33,13 +34,7 @@ export function ScenarioSettingsForm({ scenario }: { scenario: Scenario }) {
       keyTakeaways: scenario.KeyTakeaways,
       containsMalware: scenario.ContainsMalware,
     },
-    toInput: ({ participantSystemId, ...values }) => ({
-      ...values,
-      id: scenario.ScenarioId,
-      // Left alone, it is dropped by the server if the template no longer has it.
-      participantSystemId:
-        participantSystemId === scenario.ParticipantSystemId ? undefined : participantSystemId,
-    }),
+    toInput: (values) => ({ ...values, id: scenario.ScenarioId }),
     failure: 'Failed to update scenario settings',
     success: 'Scenario settings saved',
   });

@@ -5,8 +5,8 @@ import { useState } from 'react';
 import { searchParentLabs } from '../../../contract/auth/sso.ts';
 import { updateSuggestedLabs } from '../../../contract/scenarios/endpoints.ts';
 import type { Scenario, SuggestedLab } from '../../../contract/scenarios/entities.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { messageOf } from '../../api/failures.ts';
-import { useApiForm } from '../../api/form.ts';
 import { apiQuery } from '../../api/query.ts';
 import { Form } from '../../ui/Form.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -23,8 +23,9 @@ function LabsForm({ scenario }: { scenario: Scenario }) {
     enabled: query !== '',
     placeholderData: keepPreviousData,
   });
-  const form = useApiForm(updateSuggestedLabs, {
-    initialValues: { labIds: scenario.SuggestedLabs },
+  const form = useEditForm(updateSuggestedLabs, {
+    always: ['id', 'labIds', 'titles'],
+    stored: { labIds: scenario.SuggestedLabs },
     toInput: ({ labIds: labs }) => ({
       id: scenario.ScenarioId,
       labIds: labs.map(({ id }) => id),

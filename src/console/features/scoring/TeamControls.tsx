@@ -1,4 +1,4 @@
-import { Group, NumberInput, Text, TextInput, UnstyledButton } from '@mantine/core';
+import { Group, Text, TextInput, UnstyledButton } from '@mantine/core';
 import { IconAward, IconEye, IconEyeOff, IconTrash } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import {
@@ -16,6 +16,7 @@ import { confirm } from '../../ui/confirm.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { formatTime } from '../../ui/format.ts';
+import { NumberField, numberIn } from '../../ui/NumberField.tsx';
 import { useEvent } from '../events/queries.ts';
 import { scoresQuery } from './queries.ts';
 import { Tick } from './Tick.tsx';
@@ -26,7 +27,7 @@ function Awards({ eventId, team, close }: { eventId: string; team: Score; close:
   const withdraw = useAction(deleteAward, { failure: 'Failed to withdraw it' });
   const form = useApiForm(giveAward, {
     initialValues: { points: '', reason: '' },
-    toInput: ({ points, reason }) => ({ eventId, teamId: team.TeamId, points: Number(points), reason }),
+    toInput: ({ points, reason }) => ({ eventId, teamId: team.TeamId, points: numberIn(points), reason }),
     failure: 'Failed to change the score',
     success: (_, { points }) => `${signed(points)} for ${team.Name}`,
     onSuccess: close,
@@ -44,12 +45,10 @@ function Awards({ eventId, team, close }: { eventId: string; team: Score; close:
           />
         </Group>
       ))}
-      <NumberInput
+      <NumberField
         data-autofocus
         label="Points"
         description="A negative number is a penalty."
-        allowDecimal={false}
-        hideControls
         {...form.getInputProps('points')}
       />
       <TextInput label="Reason" description="The team is shown it." {...form.getInputProps('reason')} />

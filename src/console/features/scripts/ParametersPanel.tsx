@@ -1,23 +1,21 @@
 import { Table, Text, TextInput, VisuallyHidden } from '@mantine/core';
 import { IconPlus, IconTrash } from '@tabler/icons-react';
-import { useState } from 'react';
 import type { Range } from '../../../contract/ranges/entities.ts';
 import { saveParameters } from '../../../contract/scripts/endpoints.ts';
 import { MAX_PARAMETERS } from '../../../contract/scripts/entities.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { ActionButton, IconButton } from '../../ui/ActionButton.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 
 export function ParametersPanel({ range }: { range: Range }) {
-  const [Version, setVersion] = useState(range.LaunchScriptParamsVersion);
-  const form = useApiForm(saveParameters, {
-    initialValues: { Parameters: range.LaunchScriptParams },
-    toInput: (values) => ({ ...values, VpcId: range.VpcId, Version }),
+  const form = useEditForm(saveParameters, {
+    always: ['VpcId', 'Parameters', 'Version'],
+    stored: { Parameters: range.LaunchScriptParams },
+    toInput: (values) => ({ ...values, VpcId: range.VpcId, Version: range.LaunchScriptParamsVersion }),
     failure: 'Failed to save changes',
     success: 'Saved the parameters',
-    onSuccess: (reply) => setVersion(reply.Version),
   });
   const parameters = form.values.Parameters;
   const input = (index: number, field: string) => ({

@@ -5,7 +5,7 @@ import type { Range } from '../../../contract/ranges/entities.ts';
 import { saveScript } from '../../../contract/scripts/endpoints.ts';
 import { scriptOrderProblem } from '../../../contract/scripts/entities.ts';
 import type { System } from '../../../contract/systems/entities.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { ButtonLink } from '../../ui/links.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -26,8 +26,9 @@ function ScriptEditor({ range, system: { InstanceId, Name } }: { range: Range; s
     After = [],
   } = Scripts.find((script) => script.InstanceId === InstanceId) ?? {};
   const order = Scripts.map((script) => [script.InstanceId, script.After] as const);
-  const form = useApiForm(saveScript, {
-    initialValues: { Type, Source, After },
+  const form = useEditForm(saveScript, {
+    always: ['VpcId', 'InstanceId', 'Type', 'Source', 'After'],
+    stored: { Type, Source, After },
     toInput: (values) => ({ ...values, VpcId, InstanceId }),
     validate: (values) => ({
       After: scriptOrderProblem(InstanceId, new Map([...order, [InstanceId, values.After]])),

@@ -2,7 +2,7 @@ import { NativeSelect, SimpleGrid, Switch, Textarea, TextInput } from '@mantine/
 import type { Range } from '../../../contract/ranges/entities.ts';
 import { AUTO_OFF_HOURS, saveRangeSettings } from '../../../contract/ranges/settings.ts';
 import { MALWARE_STAYS_IN } from '../../../contract/systems/virtual-machines.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { counted } from '../../ui/format.ts';
 import { Panel } from '../../ui/Panel.tsx';
@@ -26,8 +26,9 @@ function internetInWords({ ContainsMalware, EgressOff }: Range) {
 
 export function RangeSettingsPanel({ range }: { range: Range }) {
   const { VpcId, Name, Description, AutoOff, Internet } = range;
-  const form = useApiForm(saveRangeSettings, {
-    initialValues: { Name, Description, AutoOff: String(AutoOff), Internet },
+  const form = useEditForm(saveRangeSettings, {
+    always: ['VpcId'],
+    stored: { Name, Description, AutoOff: String(AutoOff), Internet },
     toInput: (values) => ({
       ...values,
       VpcId,

@@ -17,6 +17,7 @@ import { useApiForm } from '../../api/form.ts';
 import { Loaded } from '../../api/Loaded.tsx';
 import { ButtonLink } from '../../ui/links.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
+import { numberIn } from '../../ui/NumberField.tsx';
 import { type Step, Wizard } from '../../ui/Wizard.tsx';
 import { AmiInput, useAmiCheck } from '../aws/AmiInput.tsx';
 import { imagesQuery } from '../hosting/queries.ts';
@@ -61,7 +62,7 @@ function AddSystemWizard({ range, offer, types, priceNote }: Props) {
       ...values,
       VpcId: range.VpcId,
       ImageAmi: values.ImageId === BY_REFERENCE ? values.ImageAmi : undefined,
-      DiskSize: Number(values.DiskSize),
+      DiskSize: numberIn(values.DiskSize),
     }),
     validate(values) {
       const hostname = values.Hostname.trim();
@@ -69,7 +70,7 @@ function AddSystemWizard({ range, offer, types, priceNote }: Props) {
         Hostname: hostname && hostnameProblem(hostname),
         ImageId: values.ImageId ? undefined : NO_IMAGE,
         ImageAmi: values.ImageId === BY_REFERENCE ? referenceProblem(values.ImageAmi.trim()) : undefined,
-        DiskSize: diskSizeProblem(Number(values.DiskSize), leastDisk(values.ImageId)),
+        DiskSize: diskSizeProblem(numberIn(values.DiskSize), leastDisk(values.ImageId)),
         IpAddress: addressProblem(range, values),
       };
     },

@@ -4,10 +4,11 @@ import type { SystemType } from '../../../contract/systems/entities.ts';
 import { DISK_OR_TYPE, NO_CHANGES, saveSystemSpecs } from '../../../contract/systems/settings.ts';
 import { diskSizeProblem, hourlyCost, MAX_DISK_GB, priceFor } from '../../../contract/systems/specs.ts';
 import { IMPORTED_VM_IMAGE } from '../../../contract/systems/virtual-machines.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Loaded } from '../../api/Loaded.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { Locked } from '../../ui/Locked.tsx';
+import { numberIn } from '../../ui/NumberField.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { toast } from '../../ui/toast.ts';
 import { imagesQuery } from '../hosting/queries.ts';
@@ -20,19 +21,20 @@ function SpecsForm({ types }: { types: SystemType[] }) {
   const range = useRange();
   const system = useSystem();
   const changesOf = (values: { Type: string; DiskSize: string }) =>
-    [values.Type !== system.Type, Number(values.DiskSize) !== system.DiskSize].filter(Boolean).length;
+    [values.Type !== system.Type, numberIn(values.DiskSize) !== system.DiskSize].filter(Boolean).length;
 
-  const form = useApiForm(saveSystemSpecs, {
-    initialValues: { Type: system.Type, DiskSize: String(system.DiskSize) },
+  const form = useEditForm(saveSystemSpecs, {
+    always: ['VpcId', 'InstanceId'],
+    stored: { Type: system.Type, DiskSize: String(system.DiskSize) },
     toInput: ({ Type, DiskSize }) => ({
       VpcId: range.VpcId,
       InstanceId: system.InstanceId,
       Type,
-      DiskSize: Number(DiskSize),
+      DiskSize: numberIn(DiskSize),
     }),
     validate: (values) => ({
       DiskSize:
-        changesOf(values) > 1 ? DISK_OR_TYPE : diskSizeProblem(Number(values.DiskSize), system.DiskSize),
+        changesOf(values) > 1 ? DISK_OR_TYPE : diskSizeProblem(numberIn(values.DiskSize), system.DiskSize),
     }),
     failure: 'Failed to save changes',
     success: `Resizing ${system.Name}`,
@@ -44,7 +46,7 @@ function SpecsForm({ types }: { types: SystemType[] }) {
       types.find(({ Id }) => Id === Type),
       system.OS,
     ),
-    Number(DiskSize) || 0,
+    numberIn(DiskSize) || 0,
   );
   const changed = changesOf(form.values) > 0;
   const growth =

@@ -4,15 +4,16 @@ import type { Range } from '../../../contract/ranges/entities.ts';
 import type { System } from '../../../contract/systems/entities.ts';
 import { saveSystemInfo } from '../../../contract/systems/settings.ts';
 import { IMPORTED_VM_IMAGE } from '../../../contract/systems/virtual-machines.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 
 export function SystemInfoPanel({ range, system }: { range: Range; system: System }) {
   const { InstanceId, Name, Hostname, Attacker, KernelAccess } = system;
-  const form = useApiForm(saveSystemInfo, {
-    initialValues: { Name, Hostname, Attacker, KernelAccess },
+  const form = useEditForm(saveSystemInfo, {
+    always: ['VpcId', 'InstanceId'],
+    stored: { Name, Hostname, Attacker, KernelAccess },
     toInput: (values) => ({ ...values, VpcId: range.VpcId, InstanceId }),
     validate: (values) => ({ Hostname: values.Hostname.trim() && hostnameProblem(values.Hostname.trim()) }),
     failure: 'Failed to save changes',

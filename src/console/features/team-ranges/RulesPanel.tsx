@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { MALWARE_STAYS_IN } from '../../../contract/systems/virtual-machines.ts';
 import { updateTeamRangeSettings } from '../../../contract/team-ranges/endpoints.ts';
 import type { TeamRangeSettings } from '../../../contract/team-ranges/entities.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { counted, formatTime } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
@@ -23,8 +23,9 @@ export function RulesPanel({ settings }: { settings: TeamRangeSettings }) {
   const { EventId: eventId, StartTime } = useEvent();
   const { SelfLaunch, SelfReset, Internet, Host, LaunchLeadMinutes } = settings;
   const hosts = useQuery(eventHostsQuery(eventId)).data;
-  const form = useApiForm(updateTeamRangeSettings, {
-    initialValues: {
+  const form = useEditForm(updateTeamRangeSettings, {
+    always: ['eventId'],
+    stored: {
       selfLaunch: SelfLaunch,
       selfReset: SelfReset,
       internet: Internet,
@@ -46,7 +47,7 @@ export function RulesPanel({ settings }: { settings: TeamRangeSettings }) {
 
   return (
     <Panel title="Rules">
-      <Form form={form} submitLabel="Save" submitDisabled={!form.isDirty()}>
+      <Form form={form} submitLabel="Save" submitDisabled={!form.isUnsaved()}>
         <HostChoice choices={hosts} {...form.getInputProps('host')} />
         {hosts?.Warning && (
           <Notice tone="warning" title="Before you launch">

@@ -1,5 +1,5 @@
-import { useForm } from '@mantine/form';
 import { useNavigate } from '@tanstack/react-router';
+import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
 import { AuthLayout } from '../auth/AuthLayout.tsx';
@@ -7,10 +7,10 @@ import { AuthLayout } from '../auth/AuthLayout.tsx';
 /** Asks for a code, or for another after `refused`. */
 export function JoinCodePage({ refused }: { refused?: { code: string; message: string } }) {
   const navigate = useNavigate();
-  const form = useForm({
+  const form = useFormState({
     initialValues: { code: refused?.code ?? '' },
     initialErrors: { code: refused?.message },
-    validate: { code: (code) => (code.trim() ? undefined : 'Enter the code') },
+    validate: ({ code }) => ({ code: code.trim() ? undefined : 'Enter the code' }),
   });
   function submit() {
     const code = form.values.code.trim();
@@ -19,7 +19,7 @@ export function JoinCodePage({ refused }: { refused?: { code: string; message: s
   }
   return (
     <AuthLayout title="Join an event" description="Enter the code that your instructor gave you.">
-      <Form form={{ submit, pending: false }} submitLabel="Continue" wide>
+      <Form form={{ ...form, submit, pending: false }} submitLabel="Continue" wide>
         <MonoInput label="Code" placeholder="XXXX-XXXX-XXXX" maxLength={64} {...form.getInputProps('code')} />
       </Form>
     </AuthLayout>

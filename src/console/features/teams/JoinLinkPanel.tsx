@@ -1,10 +1,10 @@
-import { Group, NumberInput, Stack, Text } from '@mantine/core';
+import { Group, Stack, Text } from '@mantine/core';
 import { IconLinkOff, IconQrcode } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { QRCodeSVG } from 'qrcode.react';
 import { setJoinLink } from '../../../contract/events/joining.ts';
 import { useAction } from '../../api/action.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Loaded } from '../../api/Loaded.tsx';
 import { ActionButton } from '../../ui/ActionButton.tsx';
 import { confirm } from '../../ui/confirm.tsx';
@@ -12,6 +12,7 @@ import { Copyable } from '../../ui/Copyable.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { Form } from '../../ui/Form.tsx';
+import { NumberField, numberIn } from '../../ui/NumberField.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { joinLinkQuery } from './queries.ts';
 
@@ -40,23 +41,26 @@ const showToRoom = ({ code, url }: Link) =>
   });
 
 function SizeForm({ eventId, limit, enabled }: { eventId: string; limit: number; enabled: boolean }) {
-  const form = useApiForm(setJoinLink, {
-    initialValues: { teamSizeLimit: limit },
-    toInput: ({ teamSizeLimit }) => ({ eventId, enabled: true, teamSizeLimit: Number(teamSizeLimit) }),
+  const form = useEditForm(setJoinLink, {
+    always: ['eventId', 'enabled'],
+    stored: { enabled, teamSizeLimit: limit },
+    toInput: (values) => ({ ...values, eventId, teamSizeLimit: numberIn(values.teamSizeLimit) }),
     failure: FAILURE,
   });
+  function submit() {
+    // No change for a page that shows the link as open, so saving there does not undo a revocation.
+    form.setFieldValue('enabled', true);
+    form.submit();
+  }
   return (
     <Form
-      form={form}
+      form={{ ...form, submit }}
       submitLabel={enabled ? 'Save' : 'Create join link'}
-      submitDisabled={enabled && !form.isDirty()}
+      submitDisabled={enabled && !form.isUnsaved()}
     >
-      <NumberInput
+      <NumberField
         label="Team size limit"
         description="With 1, everyone joins as an individual."
-        min={1}
-        allowDecimal={false}
-        hideControls
         {...form.getInputProps('teamSizeLimit')}
       />
     </Form>

@@ -1,7 +1,7 @@
 import { Box } from '@mantine/core';
 import { linkOptions, useNavigate } from '@tanstack/react-router';
 import { editTemplate } from '../../../contract/templates/endpoints.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { ButtonLink } from '../../ui/links.tsx';
 import { Panel } from '../../ui/Panel.tsx';
@@ -12,8 +12,9 @@ export function EditTemplatePage() {
   const { Id, Name, Description, Locked } = useTemplate();
   const navigate = useNavigate();
   const overview = linkOptions({ to: '/templates/$templateId', params: { templateId: Id } });
-  const form = useApiForm(editTemplate, {
-    initialValues: { name: Name, description: Description, locked: Locked },
+  const form = useEditForm(editTemplate, {
+    always: ['id', 'name'],
+    stored: { name: Name, description: Description, locked: Locked },
     toInput: (values) => ({ ...values, id: Id }),
     failure: 'Failed to update template',
     success: (_reply, { name }) => `Saved ${name}`,

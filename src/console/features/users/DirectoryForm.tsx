@@ -36,7 +36,7 @@ export function DirectoryForm() {
   return (
     <Panel>
       <Form
-        form={{ submit, pending: form.pending }}
+        form={{ ...form, submit }}
         submitLabel="Add users"
         secondary={
           <ButtonLink to="/users" variant="default">

@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useNavigate, useParams } from '@tanstack/react-router';
 import { updateUser } from '../../../contract/users/endpoints.ts';
 import type { UserDetails } from '../../../contract/users/entities.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { Loaded } from '../../api/Loaded.tsx';
 import { ActionButton } from '../../ui/ActionButton.tsx';
 import { Form } from '../../ui/Form.tsx';
@@ -21,14 +21,26 @@ import { SignInPanel } from './SignInPanel.tsx';
 import { UsersCrumb } from './UsersCrumb.tsx';
 import { MORE_PRIVILEGED, unexpected } from './wording.ts';
 
+/** Each range is a field of its own, so that a grant here and a revocation elsewhere both stand. */
+const byRange = (access: Access) => ({
+  ...access,
+  ranges: Object.fromEntries(access.ranges.map((grant) => [grant.vpcId, grant])),
+});
+
+const listed = (access: ReturnType<typeof byRange>): Access => ({
+  ...access,
+  ranges: Object.values(access.ranges),
+});
+
 function EditUser({ user }: { user: UserDetails }) {
   const { Platform, Profile } = useUser();
   const navigate = useNavigate();
   const leave = () => navigate({ to: '/users' });
   const { userId, isManager, isCreator, ranges, canChange } = user;
-  const form = useApiForm(updateUser, {
-    initialValues: { name: user.name, access: { isManager, isCreator, ranges } satisfies Access },
-    toInput: ({ name, access }) => ({ userId, name, ...access }),
+  const form = useEditForm(updateUser, {
+    always: ['userId'],
+    stored: { name: user.name, access: byRange({ isManager, isCreator, ranges }) },
+    toInput: ({ name, access }) => ({ userId, name, ...listed(access) }),
     failure: unexpected('updating this user'),
     success: `Saved ${user.email}`,
     onSuccess: leave,
@@ -67,8 +79,8 @@ function EditUser({ user }: { user: UserDetails }) {
             <Locked reason={canChange ? undefined : MORE_PRIVILEGED}>
               <TextInput label="Name" disabled={Platform === 'parent'} {...form.getInputProps('name')} />
               <AccessFields
-                value={form.values.access}
-                onChange={(access) => form.setFieldValue('access', access)}
+                value={listed(form.values.access)}
+                onChange={(access) => form.setFieldValue('access', byRange(access))}
               />
             </Locked>
           </Form>
@@ -81,8 +93,7 @@ function EditUser({ user }: { user: UserDetails }) {
 
 export function EditUserPage() {
   const { userId } = useParams({ from: '/_app/users/edit-user/$userId' });
-  // The form reads its values once, so it must not start from a cached copy.
-  const query = useQuery({ ...memberQuery(userId), gcTime: 0 });
+  const query = useQuery(memberQuery(userId));
   return (
     <Loaded query={query} failure={unexpected('retrieving this user')}>
       {(user) => <EditUser key={user.userId} user={user} />}

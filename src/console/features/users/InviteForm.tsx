@@ -103,7 +103,7 @@ export function InviteForm() {
   return (
     <Panel>
       <Form
-        form={{ submit, pending: form.pending }}
+        form={{ ...form, submit }}
         submitLabel={people.length > 0 ? `Invite ${counted(people.length, 'user')}` : 'Invite users'}
         secondary={
           <ButtonLink to="/users" variant="default">

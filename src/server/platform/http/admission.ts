@@ -6,7 +6,7 @@ import { guard } from '../../access/guards.ts';
 import { signedOutError } from '../../access/signed-out.ts';
 import type { Services } from '../services.ts';
 import { audited } from './audit.ts';
-import { tokenOf } from './credentials.ts';
+import { assertShownUser, tokenOf } from './credentials.ts';
 import { parseInput } from './failures.ts';
 import type { Call, LiveCall, Route } from './routes.ts';
 
@@ -23,6 +23,7 @@ async function readAttempt(services: Services, route: Route, request: FastifyReq
   const { access } = route.endpoint;
   const actor = await services.authenticator.actorFor(tokenOf(services.config, request));
   if (!actor && !isPublic(access)) throw signedOutError(services.config, request);
+  if (actor) assertShownUser(request, actor.userId);
   return { actor, input: parseInput(route.endpoint.input, rawInput(route, request)), request };
 }
 

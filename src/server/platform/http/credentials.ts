@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { SHOWN_USER_HEADER } from '../../../contract/auth/shown-user.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Config } from '../config.ts';
 
@@ -35,6 +36,12 @@ export const isFromAnotherPage = ({ headers }: IncomingMessage) =>
 
 export const bearerOf = ({ headers }: FastifyRequest) =>
   /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+
+/** A browser's tabs share their cookie, so one that still shows the last user would act as the new one. */
+export function assertShownUser({ headers }: FastifyRequest, userId: string) {
+  if ((headers[SHOWN_USER_HEADER] ?? userId) !== userId)
+    throw new ApiError('other_user', 'Someone else has signed in with this browser. Reload the page');
+}
 
 /** The caller's token. Another site can make a browser send its cookie, so that needs the origin to be ours. */
 export function tokenOf(config: Config, request: FastifyRequest) {
