@@ -1,5 +1,6 @@
 // Execution makes no choices: it carries out the steps of one lane, and records how they went.
 import { messageOf } from '../os/errors.ts';
+import type { Admission } from './admission.ts';
 import type {
   DesiredCapture,
   DesiredPlaybookJob,
@@ -22,6 +23,7 @@ import type { PlantingOutcome, Store } from './store.ts';
 interface Context {
   store: Store;
   provider: Provider;
+  admission: Admission;
   range: DesiredRange;
   signal: AbortSignal;
 }
@@ -183,6 +185,12 @@ async function executeSystemStep(context: Context, system: DesiredSystem, step: 
       return onHost(context, system, system.launched ? 'Apply settings' : 'Prepare the disk', (work) =>
         provider.ensureSystem(range.id, system.spec, work),
       );
+    case 'awaitTurn':
+      if (await context.admission.enter(range.id)) return;
+      return onHost(context, system, 'Wait for the host', ({ signal, log }) => {
+        log('The host is busy with other launches. This one begins when it has room');
+        return context.admission.awaitTurn(range.id, signal);
+      });
     case 'boot':
       return onHost(context, system, step.alreadyStarted ? 'Wait for an answer' : 'Boot', async (work) => {
         if (!step.alreadyStarted) await provider.startSystem(range.id, system.id, work);

@@ -3,7 +3,8 @@ import ssh2, { type ServerHostKeyAlgorithm } from 'ssh2';
 import { IMPORTED_VM_IMAGE } from '../contract/systems/virtual-machines.ts';
 import type { Provider } from './provider.ts';
 
-const LIMIT_MS = 30_000;
+/** As long as sshd waits for a sign-in. */
+const LIMIT_MS = 120_000;
 
 /** Best first. The last two are for the old systems that labs are made of. */
 const ALGORITHMS: ServerHostKeyAlgorithm[] = [

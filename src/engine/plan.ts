@@ -27,6 +27,7 @@ export type SystemStep =
   | { do: 'stop'; graceful: boolean }
   | { do: 'pull'; diskId: string; reference: string }
   | { do: 'ensure' }
+  | { do: 'awaitTurn' }
   | { do: 'boot'; alreadyStarted: boolean }
   | { do: 'learnHostKey' }
   | { do: 'runScript'; script: DesiredScript }
@@ -104,7 +105,8 @@ function planOn(
     : { do: 'settle', state: 'running', failure };
   const booted = !up || !system.launched;
   const learn: SystemStep[] = booted && bringsOwnHostKey(system.spec) ? [{ do: 'learnHostKey' }] : [];
-  return [...ensure, { do: 'boot', alreadyStarted: up }, ...learn, finish];
+  const turn: SystemStep[] = up || system.launched ? [] : [{ do: 'awaitTurn' }];
+  return [...ensure, ...turn, { do: 'boot', alreadyStarted: up }, ...learn, finish];
 }
 
 function planOff(system: DesiredSystem, observed: ObservedSystem | undefined): SystemStep[] {

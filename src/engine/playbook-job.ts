@@ -58,6 +58,7 @@ exit $status
 /**
  * Our settings go in the environment, which wins over an `ansible.cfg` that came with the playbook.
  * Pipelining stays off: a task then has a terminal, whose hang-up ends it when the job is cancelled.
+ * SSH gets minutes to answer, since the host may be busy.
  */
 const RUN = `
 set -e
@@ -70,9 +71,9 @@ cd playbook
 export LC_ALL=C.UTF-8 PYTHONUNBUFFERED=1
 export ANSIBLE_HOME="$job/home" ANSIBLE_LOCAL_TEMP="$job/home/tmp" ANSIBLE_SSH_CONTROL_PATH_DIR="$job/home/ssh"
 export ANSIBLE_NOCOLOR=1 ANSIBLE_STDOUT_CALLBACK=default ANSIBLE_CALLBACK_RESULT_FORMAT=yaml
-export ANSIBLE_PYTHON_INTERPRETER=auto_silent ANSIBLE_PIPELINING=0 ANSIBLE_HOST_KEY_CHECKING=1
-export ANSIBLE_SSH_ARGS="-o ControlMaster=auto -o ControlPersist=30 -o ServerAliveInterval=15 -o IdentitiesOnly=yes
-  -o StrictHostKeyChecking=yes -o UpdateHostKeys=no -o UserKnownHostsFile=$job/known_hosts -o GlobalKnownHostsFile=none"
+export ANSIBLE_PYTHON_INTERPRETER=auto_silent ANSIBLE_PIPELINING=0 ANSIBLE_HOST_KEY_CHECKING=1 ANSIBLE_TIMEOUT=120
+export ANSIBLE_SSH_ARGS="-o ControlMaster=auto -o ControlPersist=30 -o ServerAliveInterval=15 -o ServerAliveCountMax=20
+  -o IdentitiesOnly=yes -o StrictHostKeyChecking=yes -o UpdateHostKeys=no -o UserKnownHostsFile=$job/known_hosts -o GlobalKnownHostsFile=none"
 
 exec ansible-playbook --inventory "$job/inventory.json" --extra-vars "@$job/variables.json" \\
   --user root --private-key "$job/key" --limit "$target,localhost" "./$entry"

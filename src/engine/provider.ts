@@ -161,6 +161,10 @@ export interface Provider {
   footprint?(rangeId: string): Promise<Record<'used' | 'spare', { memory: number; disk: number }>>;
   /** How full the host is, for its operator. Absent where hosts do not fill up. */
   capacity?(signal: AbortSignal): Promise<Capacity>;
+  /** How many tasks want the host's processors or disk at this instant. Absent where ranges share no host. */
+  load?(): Promise<{ cores: number; tasks: number }>;
+  /** Whether the system at this address is slow because the host is busy. Time limits then wait for it. */
+  isStarved?(rangeId: string, address: string): Promise<boolean>;
   /** Which quota these new ranges and systems would pass, and how to raise it. `vcpu` leaves out admin boxes. */
   overQuota?(demand: { ranges: number; vcpu: number }): Promise<string | undefined>;
   /** All that it has made, wanted or not. `removeRange`, `removeSystem` and `removeDisks` remove it by its owner. */

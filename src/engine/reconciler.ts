@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { type Admission, createAdmission } from './admission.ts';
 import type { DesiredRange } from './desired.ts';
 import { executeLane } from './execute.ts';
 import { systemsIn } from './plan-captures.ts';
@@ -46,6 +47,7 @@ function outdatedBy(planned: DesiredRange, lane: Lane) {
 export function createReconciler(store: Store, providers: ReadonlyMap<string, Provider>, log: Logger) {
   const activities = new Map<string, Activity>();
   const retries = new Map<string, NodeJS.Timeout>();
+  const admissions = new Map<string, Admission>();
   let stopped = false;
   let sweepDue = false;
 
@@ -62,7 +64,9 @@ export function createReconciler(store: Store, providers: ReadonlyMap<string, Pr
 
   function run(activity: Activity, provider: Provider, range: DesiredRange, lane: Lane) {
     const controller = new AbortController();
-    const done = executeLane({ store, provider, range, signal: controller.signal }, lane)
+    const admission = admissions.get(range.host) ?? createAdmission(provider);
+    admissions.set(range.host, admission);
+    const done = executeLane({ store, provider, admission, range, signal: controller.signal }, lane)
       .finally(() => activity.runners.delete(lane.key))
       .then(
         () => nudge(range.id),
@@ -77,6 +81,7 @@ export function createReconciler(store: Store, providers: ReadonlyMap<string, Pr
     const range = await store.load(rangeId);
     for (const runner of activity.runners.values())
       if (!range || runner.outdatedBy(range)) runner.controller.abort();
+    for (const admission of admissions.values()) admission.update(rangeId, range);
     if (!range) return;
     // Delete wins: it waits only for the other lanes to let go.
     if (range.deleting && busy.size > 0) return;
@@ -147,6 +152,9 @@ export function createReconciler(store: Store, providers: ReadonlyMap<string, Pr
     nudge,
     sweep,
 
+    /** Whether a launch is waiting for a busy host. */
+    hasLaunchQueue: () => [...admissions.values()].some((admission) => admission.hasQueue()),
+
     /** Nudges, and waits a while for one lane to have acted on what is stored now. */
     catchUp: (rangeId: string, key: string) =>
       Promise.race([runLane(rangeId, key), sleep(CATCH_UP_MS, undefined, { ref: false })]),
@@ -155,6 +163,7 @@ export function createReconciler(store: Store, providers: ReadonlyMap<string, Pr
     async stop() {
       stopped = true;
       clearInterval(watch);
+      for (const admission of admissions.values()) admission.close();
       for (const timer of retries.values()) clearTimeout(timer);
       for (const activity of activities.values()) {
         await activity.loop;

@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { ScriptType } from '../contract/systems/entities.ts';
-import type { Provider, Work } from './provider.ts';
-import { connectSsh, runOverSsh, type SshTarget } from './ssh.ts';
+import type { Work } from './provider.ts';
+import { connectSsh, deadlineAt, type Dialler, runOverSsh, type SshTarget } from './ssh.ts';
 
 interface Script {
   type: ScriptType;
@@ -47,27 +47,26 @@ function asPowerShell({ source, variables }: Script) {
 }
 
 /** Runs a script inside a system, and gives its exit code and the end of its output. */
-export async function runScript(
-  provider: Pick<Provider, 'dial'>,
-  target: SshTarget,
-  script: Script,
-  work: Work,
-) {
+export async function runScript(provider: Dialler, target: SshTarget, script: Script, work: Work) {
   const client = await connectSsh(provider, target);
-  const limit = AbortSignal.timeout(TIME_LIMIT_MINUTES * 60_000);
+  const limit = deadlineAt(provider, target, TIME_LIMIT_MINUTES * 60_000);
   const decoder = new StringDecoder();
   let output = '';
 
   const exitCode = await runOverSsh(client, {
     ...(script.type === 'ssh' ? asShell(script) : asPowerShell(script)),
-    signal: AbortSignal.any([work.signal, limit]),
+    signal: AbortSignal.any([work.signal, limit.signal]),
     onOutput(_stream, chunk) {
       const text = decoder.write(chunk).replaceAll('\0', '');
       output = (output + text).slice(-OUTPUT_LIMIT);
       work.log(text.replace(/\n$/, ''));
     },
-  }).catch((error: unknown) => {
-    throw limit.aborted ? new Error(`The script was stopped after ${TIME_LIMIT_MINUTES} minutes`) : error;
-  });
+  })
+    .catch((error: unknown) => {
+      throw limit.signal.aborted
+        ? new Error(`The script was stopped after ${TIME_LIMIT_MINUTES} minutes`)
+        : error;
+    })
+    .finally(limit.clear);
   return { exitCode, output: output.toWellFormed() };
 }

@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import ssh2, { type Client, type ClientChannel } from 'ssh2';
+import { startDeadline } from '../os/deadline.ts';
 import { messageOf } from '../os/errors.ts';
 import { algorithmsFor } from './host-keys.ts';
 import { HostUnavailableError, type Provider } from './provider.ts';
@@ -24,11 +25,34 @@ export const dialPort = (provider: Pick<Provider, 'dial'>, rangeId: string, addr
     throw error instanceof HostUnavailableError ? error : new UnreachableError(messageOf(error));
   });
 
-const HANDSHAKE_TIMEOUT_MS = 20_000;
+export type Dialler = Pick<Provider, 'dial' | 'isStarved'>;
 
-export async function connectSsh(provider: Pick<Provider, 'dial'>, target: SshTarget): Promise<Client> {
+export const deadlineAt = (
+  provider: Dialler,
+  { rangeId, address }: Pick<SshTarget, 'rangeId' | 'address'>,
+  limitMs: number,
+) => startDeadline(limitMs, async () => (await provider.isStarved?.(rangeId, address)) ?? false);
+
+const HANDSHAKE_LIMIT_MS = 20_000;
+const KEEPALIVE_MS = 15_000;
+const SILENCE_LIMIT_MS = 60_000;
+
+const DIAL_TRIES = 30;
+
+/** A virtual machine's own kernel takes the connection, and cannot while it is starved. */
+async function dialPatiently(provider: Dialler, rangeId: string, address: string, port: number) {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await dialPort(provider, rangeId, address, port);
+    } catch (error) {
+      if (tries === DIAL_TRIES || !(await provider.isStarved?.(rangeId, address))) throw error;
+    }
+  }
+}
+
+export async function connectSsh(provider: Dialler, target: SshTarget): Promise<Client> {
   const { rangeId, address, port = 22, username = 'root', privateKey, password } = target;
-  const sock = await dialPort(provider, rangeId, address, port);
+  const sock = await dialPatiently(provider, rangeId, address, port);
 
   const pinned = Buffer.from(target.hostPublicKey.split(' ')[1] ?? '', 'base64');
   let impostor = false;
@@ -39,7 +63,20 @@ export async function connectSsh(provider: Pick<Provider, 'dial'>, target: SshTa
       sock.destroy();
       reject(new UnreachableError(reason));
     };
-    client.on('ready', () => resolve(client));
+    function allow(limitMs: number) {
+      const deadline = deadlineAt(provider, target, limitMs);
+      deadline.signal.addEventListener('abort', () =>
+        fail(`SSH to ${address} failed: it did not answer in time`),
+      );
+      client.on('close', deadline.clear);
+      return deadline;
+    }
+    const handshake = allow(HANDSHAKE_LIMIT_MS);
+    client.on('ready', () => {
+      handshake.clear();
+      sock.on('data', allow(SILENCE_LIMIT_MS).restart);
+      resolve(client);
+    });
     client.on('close', () => fail(`${address} closed the SSH connection`));
     client.on('error', (error) => {
       if (impostor) fail(`The SSH host key at ${address} is not this system's. Something else answers there`);
@@ -52,8 +89,10 @@ export async function connectSsh(provider: Pick<Provider, 'dial'>, target: SshTa
       username,
       privateKey,
       password,
-      readyTimeout: HANDSHAKE_TIMEOUT_MS,
-      keepaliveInterval: 15_000,
+      // The library's own limits would count the time that a busy host keeps the system waiting.
+      readyTimeout: 0,
+      keepaliveInterval: KEEPALIVE_MS,
+      keepaliveCountMax: Infinity,
       // Compression would let a system's small packet cost this process much memory and time.
       algorithms: { serverHostKey: algorithmsFor(target.hostPublicKey), compress: ['none'] },
       hostVerifier(key: Buffer) {

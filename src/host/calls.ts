@@ -8,8 +8,8 @@ import { packBackup } from './backup/pack.ts';
 import { firstBytes } from './body.ts';
 import { describeDisks, exportLayer } from './bundles/pack.ts';
 import { importDisks } from './bundles/unpack.ts';
-import { capacityIn } from './capacity.ts';
-import { readBoot, SSH_PORT, sshPortAt } from './containers/boot-record.ts';
+import { capacityIn, loadNow } from './capacity.ts';
+import { readBoot, SSH_PORT, sshPortAt, systemAt } from './containers/boot-record.ts';
 import { runController } from './containers/controller.ts';
 import { idBlockOf, releaseIdBlock } from './id-blocks.ts';
 import type { Catalog } from './images/catalog.ts';
@@ -21,6 +21,7 @@ import { isAlive } from './linux/processes.ts';
 import { dial } from './network/dial.ts';
 import { ensureRouter, healthyVersion, readRouter } from './network/router.ts';
 import type { CallName, DaemonEvent, Input, Result, SeenSystem, System } from './protocol.ts';
+import { isStarved } from './starvation.ts';
 import { needsNewImage, readSystem } from './storage/disk.ts';
 import { type LayerStore, removeTree } from './storage/layers.ts';
 import type { SavedDisks } from './storage/saved-disks.ts';
@@ -117,6 +118,13 @@ export function createCalls({
 
     capacity: () =>
       capacityIn(layout.state, { memory: unclaimedMemory(), disk: spaceIn(layout.state).spare }),
+
+    load: loadNow,
+
+    isStarved({ rangeId, address }) {
+      const system = systemAt(layout.range(rangeId), address);
+      return system ? isStarved(system) : false;
+    },
 
     usage: ({ rangeId }) => usageOf(layout.range(rangeId)),
 

@@ -1,4 +1,4 @@
-import { statfsSync } from 'node:fs';
+import { readFileSync, statfsSync } from 'node:fs';
 import { availableParallelism, freemem, loadavg, totalmem } from 'node:os';
 import type { Capacity } from '../contract/operator/status.ts';
 
@@ -10,5 +10,14 @@ export function capacityIn(folder: string, spare: { memory: number; disk: number
     Disk: { Total: blocks * bsize, Free: bavail * bsize, Spare: spare.disk },
     Cores: availableParallelism(),
     Load: loadavg()[0] ?? 0,
+  };
+}
+
+/** The tasks that want a processor or a disk at this instant. The load average would lag by a minute. */
+export function loadNow() {
+  const counts = readFileSync('/proc/stat', 'latin1').matchAll(/^procs_(?:running|blocked) (\d+)$/gm);
+  return {
+    cores: availableParallelism(),
+    tasks: [...counts].reduce((sum, [, count]) => sum + Number(count), 0),
   };
 }

@@ -85,6 +85,8 @@ export const inputs = {
   watch: z.object({}),
   headroom: z.object({}),
   capacity: z.object({}),
+  load: z.object({}),
+  isStarved: inRange.extend({ address: z.ipv4() }),
   usage: inRange,
   observe: inRange,
   ensureNetwork: inRange.extend({ network: networkSpec }),
@@ -160,6 +162,8 @@ interface Results {
   /** Bytes that ranges may still take. */
   headroom: { memory: number; disk: number };
   capacity: Capacity;
+  load: { cores: number; tasks: number };
+  isStarved: boolean;
   /** Bytes that one range takes now. */
   usage: { memory: number; disk: number };
   vpnSessions: VpnSession[];

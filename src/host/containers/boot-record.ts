@@ -35,7 +35,14 @@ export const SSH_PORT = 22;
 /** Beside an OCI image's entry point, our sshd keeps out of the way of one that the image may bring. */
 export const sshPortOf = (boot: BootRecord | undefined) => (boot?.init === 'entrypoint' ? 65_022 : SSH_PORT);
 
+/** The system that was booted with this address. */
+export const systemAt = (range: RangePlace, address: string) =>
+  range
+    .systemIds()
+    .map(range.system)
+    .find((system) => readBoot(system)?.spec.interfaces.some((each) => each.address === address));
+
 export function sshPortAt(range: RangePlace, address: string) {
-  const boots = range.systemIds().map((systemId) => readBoot(range.system(systemId)));
-  return sshPortOf(boots.find((boot) => boot?.spec.interfaces.some((each) => each.address === address)));
+  const system = systemAt(range, address);
+  return sshPortOf(system && readBoot(system));
 }

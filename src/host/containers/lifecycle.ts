@@ -1,6 +1,5 @@
 import { chmodSync, chownSync, existsSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { waitUntil } from '../../os/wait.ts';
 import { idBlockOf } from '../id-blocks.ts';
 import type { GuestTools } from '../images/catalog.ts';
 import type { RangePlace, SystemPlace } from '../layout.ts';
@@ -9,6 +8,7 @@ import { isAlive, processRef, signalProcess } from '../linux/processes.ts';
 import { isListening } from '../network/dial.ts';
 import { ensureLinks, unplugEnded } from '../network/links.ts';
 import type { System } from '../protocol.ts';
+import { waitForSystem } from '../starvation.ts';
 import {
   mountPointOf,
   requireSystem,
@@ -59,7 +59,7 @@ export async function stopSystem(
   if (graceful && boot && boot.init !== 'firmware' && isAlive(boot.process)) {
     thaw(system.group);
     signalProcess(boot.process, SHUTDOWN_SIGNALS[boot.init]);
-    const ended = await waitUntil(() => !isAlive(boot.process), SHUTDOWN_LIMIT_MS, signal);
+    const ended = await waitForSystem(system, () => !isAlive(boot.process), SHUTDOWN_LIMIT_MS, signal);
     log(
       ended
         ? 'The system shut down cleanly'
@@ -129,7 +129,8 @@ export async function updateSystem(range: RangePlace, system: SystemPlace, boot:
 
 /** Whether the system comes to answer on SSH at each of its addresses. Throws if it ends first. */
 export function awaitSystem(range: RangePlace, system: SystemPlace, signal: AbortSignal) {
-  return waitUntil(
+  return waitForSystem(
+    system,
     async () => {
       const boot = readBoot(system);
       if (!boot || !isAlive(boot.process)) {

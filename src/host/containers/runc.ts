@@ -14,9 +14,9 @@ import {
 import { join } from 'node:path';
 import { ignoring } from '../../os/errors.ts';
 import { run } from '../../os/run.ts';
-import { waitUntil } from '../../os/wait.ts';
 import type { SystemPlace } from '../layout.ts';
 import { isAlive, type ProcessRef } from '../linux/processes.ts';
+import { waitForSystem } from '../starvation.ts';
 import { mountPointOf, stagedPath } from '../storage/disk.ts';
 
 /** runc's own state is in the system's folder, and goes with it. */
@@ -76,7 +76,7 @@ export async function startContainer(system: SystemPlace, first: ProcessRef) {
       return ignoring('EAGAIN')(error) ?? !isAlive(first);
     }
   };
-  const inTime = await waitUntil(released, 60_000).finally(() => closeSync(fd));
+  const inTime = await waitForSystem(system, released, 60_000).finally(() => closeSync(fd));
   if (!inTime) throw new Error('runc did not start the system');
   unlinkSync(pipe);
 }

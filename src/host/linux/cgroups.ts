@@ -115,6 +115,18 @@ export function memoryOf(group: string) {
   return { used, cache: [...cached].reduce((sum, match) => sum + Number(match[1]), 0) };
 }
 
+/** The processor time that a group has had. */
+export const processorMsOf = (group: string) =>
+  unified
+    ? Number(/^usage_usec (\d+)$/m.exec(read('', group, 'cpu.stat'))?.[1]) / 1e3
+    : Number(read('cpuacct', group, 'cpuacct.usage')) / 1e6;
+
+export const threadsOf = (group: string) =>
+  tree(folderOf('pids', group))
+    .map((folder) => join(folder, unified ? 'cgroup.threads' : 'tasks'))
+    .flatMap((list) => ifThere(() => readFileSync(list, 'utf8').match(/\d+/g)) ?? [])
+    .map(Number);
+
 const freezerOf = (group: string) =>
   join(folderOf('freezer', group), unified ? 'cgroup.freeze' : 'freezer.state');
 const [FROZEN, THAWED] = unified ? ['1', '0'] : ['FROZEN', 'THAWED'];

@@ -7,16 +7,24 @@ export interface ProcessRef {
   startTime: string;
 }
 
-function startTimeOf(pid: number) {
+/** The state comes first, and the start time 19 fields on. */
+function statusFieldsOf(pid: number) {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
-    // The name, in brackets, may hold anything. After it come the state and, 19 fields on, the start time.
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return fields[0] === 'Z' || fields[0] === 'X' ? undefined : fields[19];
+    // The name, in brackets, may hold anything.
+    return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   } catch (error) {
-    return ignoring('ENOENT', 'ESRCH')(error);
+    return ignoring('ENOENT', 'ESRCH')(error) ?? [];
   }
 }
+
+function startTimeOf(pid: number) {
+  const fields = statusFieldsOf(pid);
+  return fields[0] === 'Z' || fields[0] === 'X' ? undefined : fields[19];
+}
+
+/** Whether a thread runs, or waits for a processor or a disk. */
+export const wantsToRun = (threadId: number) => ['R', 'D'].includes(statusFieldsOf(threadId)[0] ?? '');
 
 export const processRef = (pid: number): ProcessRef => ({ pid, startTime: startTimeOf(pid) ?? 'ended' });
 

@@ -10,6 +10,7 @@ import { clearRunning } from '../leftovers.ts';
 import { destroyGroup, thaw } from '../linux/cgroups.ts';
 import { isAlive } from '../linux/processes.ts';
 import { isListening } from '../network/dial.ts';
+import { waitForSystem } from '../starvation.ts';
 import { readSystem, requireSystem, type SystemRecord } from '../storage/disk.ts';
 import type { LayerStore } from '../storage/layers.ts';
 import type { Accelerator } from './accelerator.ts';
@@ -91,7 +92,7 @@ async function powerOn(
     const { process, machine } = await launch(range, system, layers, record, kvm);
     await plugTaps(range, machine.taps, spec.interfaces);
     const answers = () => withMonitor(system, () => Promise.resolve(true)).catch(() => !isAlive(process));
-    await waitUntil(answers, LIMITS.kvm.boot);
+    await waitForSystem(system, answers, LIMITS.kvm.boot);
     if (!isAlive(process)) throw new Error(`QEMU could not start. ${lastWordsOf(system)}`);
     await withMonitor(system, async (ask) => {
       await ask('block_resize', { 'node-name': WRITABLE_NODE, size: spec.diskGb * 2 ** 30 });
@@ -148,22 +149,22 @@ export async function awaitVm(range: RangePlace, system: SystemPlace, signal: Ab
 
   const boot = readBoot(system);
   const left = limitsOf(boot).boot - (Date.now() - (boot?.startedAt ?? 0));
-  if (await waitUntil(answers, Math.max(LIVE_CHANGE_LIMIT_MS, left), signal)) return true;
+  if (await waitForSystem(system, answers, Math.max(LIVE_CHANGE_LIMIT_MS, left), signal)) return true;
   if (!builtIn) log('It is running, but answers on neither SSH nor RDP. Open its screen to use it');
   return !builtIn;
 }
 
 /** A guest that is still booting does not notice its power button, so it is pressed until it does. */
 async function shutDown(system: SystemPlace, boot: BootRecord, signal: AbortSignal) {
-  const deadline = Date.now() + limitsOf(boot).shutdown;
   thaw(system.group);
-  while (Date.now() < deadline) {
+  async function pressAndWait() {
     await tellMonitor(system, 'system_powerdown').catch(() => {});
-    if (await waitUntil(() => !isAlive(boot.process), BUTTON_INTERVAL_MS, signal)) return true;
+    return waitUntil(() => !isAlive(boot.process), BUTTON_INTERVAL_MS, signal);
   }
+  if (await waitForSystem(system, pressAndWait, limitsOf(boot).shutdown, signal)) return true;
   // Quitting writes out what QEMU still holds of the disk, which killing would not.
   await tellMonitor(system, 'quit').catch(() => {});
-  await waitUntil(() => !isAlive(boot.process), BUTTON_INTERVAL_MS, signal);
+  await waitForSystem(system, () => !isAlive(boot.process), BUTTON_INTERVAL_MS, signal);
   return false;
 }
 

@@ -1,10 +1,10 @@
 // Changes to a machine that is running: its second card, and whatever its seed says.
 import { z } from 'zod';
-import { waitUntil } from '../../os/wait.ts';
 import { type BootRecord, noteBoot } from '../containers/boot-record.ts';
 import type { RangePlace, SystemPlace } from '../layout.ts';
 import { macOf } from '../network/names.ts';
 import type { System } from '../protocol.ts';
+import { waitForSystem } from '../starvation.ts';
 import { requireSystem } from '../storage/disk.ts';
 import { cardIdOf, cardOf } from './command.ts';
 import { machineOf } from './disk.ts';
@@ -29,27 +29,35 @@ function swapCard(system: SystemPlace, position: number, address: string | undef
     const gone = async () =>
       !devices.parse(await ask('qom-list', { path: '/machine/peripheral' })).some(({ name }) => name === id);
     if (!(await gone())) await ask('device_del', { id });
-    if (!(await waitUntil(gone, LIMIT_MS))) return false;
+    if (!(await waitForSystem(system, gone, LIMIT_MS))) return false;
     if (address)
       await ask('device_add', cardOf(machineOf(requireSystem(system)).hardware, position, address));
     return true;
   });
 }
 
-async function takeSeed(ask: Ask, { interfaces }: System) {
-  await waitUntil(async () => {
-    const seen = cards
-      .parse(await ask('guest-network-get-interfaces'))
-      .map((card) => card['hardware-address']);
-    return interfaces.every(({ address }) => seen.includes(macOf(address)));
-  }, LIMIT_MS);
+async function takeSeed(system: SystemPlace, ask: Ask, { interfaces }: System) {
+  await waitForSystem(
+    system,
+    async () => {
+      const seen = cards
+        .parse(await ask('guest-network-get-interfaces'))
+        .map((card) => card['hardware-address']);
+      return interfaces.every(({ address }) => seen.includes(macOf(address)));
+    },
+    LIMIT_MS,
+  );
   const program = started.parse(await ask('guest-exec', { path: TAKE_SEED }));
   let exitCode: number | undefined;
-  await waitUntil(async () => {
-    const { exited, exitcode } = status.parse(await ask('guest-exec-status', program));
-    exitCode = exitcode;
-    return exited;
-  }, 2 * LIMIT_MS);
+  await waitForSystem(
+    system,
+    async () => {
+      const { exited, exitcode } = status.parse(await ask('guest-exec-status', program));
+      exitCode = exitcode;
+      return exited;
+    },
+    2 * LIMIT_MS,
+  );
   return exitCode === 0;
 }
 
@@ -63,7 +71,7 @@ export async function updateVm(range: RangePlace, system: SystemPlace, boot: Boo
     const [before, address] = [boot.spec, spec].map(({ interfaces }) => interfaces[position]?.address);
     if (address !== before && !(await swapCard(system, position, address).catch(() => false))) taken = false;
   }
-  taken &&= await withAgent(system, (ask) => takeSeed(ask, spec));
+  taken &&= await withAgent(system, (ask) => takeSeed(system, ask, spec));
   noteBoot(system, { ...boot, spec });
   return taken;
 }

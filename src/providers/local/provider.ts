@@ -172,6 +172,9 @@ export function createLocalProvider({
 
     capacity: (signal) => callDaemon(socketPath, 'capacity', {}, { signal }),
 
+    load: () => call('load', {}),
+    isStarved: (rangeId, address) => call('isStarved', { rangeId, address }),
+
     subscribe(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);

@@ -24,7 +24,7 @@ export function announceProgress({ changes, db }: Services, eventId: string) {
   changes.publishSoon({ topic: 'team-ranges', id: eventId }, () => audienceOfEvent(db, eventId));
 }
 
-/** A boot that takes longer than this is waiting rather than working, and holds nobody up. */
+/** Those that have only just begun. The engine holds later ones back for as long as the host is really busy. */
 async function bootingRanges(db: Db) {
   const { count } = await db
     .selectFrom('systems')
@@ -64,7 +64,7 @@ export const workQueue: Job = job('launch-team-ranges', async (services) => {
   const { db } = services;
   const handOverAt = Date.now() + SHIFT_MS;
   while (Date.now() < handOverAt) {
-    if ((await bootingRanges(db)) >= AT_ONCE) {
+    if (services.reconciler.hasLaunchQueue() || (await bootingRanges(db)) >= AT_ONCE) {
       await sleep(POLL_MS);
       continue;
     }
