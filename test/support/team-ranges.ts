@@ -46,5 +46,5 @@ export async function anEventWithRanges(server: TestServer, options?: Parameters
   await source.add({ Name: 'kali', Attacker: true });
   await source.add({ Name: 'target', IpAddress: TARGET });
   await event.update({ templateId: await templateOf(call, source.VpcId) });
-  return { ...event, ...teamRangesOf(call, event.eventId) };
+  return { ...event, source, ...teamRangesOf(call, event.eventId) };
 }

@@ -15,6 +15,7 @@ export const RECENT_DAYS = 60;
 export const eventControl = z.object({
   FreezeTime: epochMs.optional().describe('From then until the reveal, only managers see scores change'),
   Paused: z.boolean(),
+  PauseTime: epochMs.optional().describe('Since when. A paused event does not end, whatever its `EndTime`'),
 });
 export type EventControl = z.infer<typeof eventControl>;
 

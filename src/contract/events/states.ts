@@ -3,13 +3,16 @@ import type { Problem } from '../fields.ts';
 export interface Schedule {
   StartTime: number;
   EndTime: number;
+  /** Since when it is paused. */
+  PauseTime?: number;
 }
 
 export type EventStatus = 'Upcoming' | 'Running' | 'Ended';
 
-export function statusAt({ StartTime, EndTime }: Schedule, now: number): EventStatus {
+/** A paused event does not end: it counts as running until it is resumed. */
+export function statusAt({ StartTime, EndTime, PauseTime }: Schedule, now: number): EventStatus {
   if (now < StartTime) return 'Upcoming';
-  return now > EndTime ? 'Ended' : 'Running';
+  return now > EndTime && PauseTime === undefined ? 'Ended' : 'Running';
 }
 
 /** The `TeamId` of a caller who is on no team. */

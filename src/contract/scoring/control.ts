@@ -33,7 +33,12 @@ export const resumeEvent = post('events/resume', {
   access: onEvent,
   input: z.object({
     eventId: id,
-    extend: z.boolean().default(false).describe('Move the end, and a planned freeze, by the time lost'),
+    extend: z
+      .boolean()
+      .default(false)
+      .describe(
+        'Move the end, and a planned freeze, by the time lost. Always so when the end has passed during the pause',
+      ),
   }),
   output: nothing,
 });

@@ -6,6 +6,7 @@ import { hostChoices, hostName } from '../hosting.ts';
 import { started } from '../operations/entities.ts';
 import { range } from '../ranges/entities.ts';
 import {
+  eventVersion,
   MAX_LEAD_MINUTES,
   planting,
   rehearsal,
@@ -58,6 +59,7 @@ export const listTeamRanges = get('events/{eventId}/ranges', {
     Counts: z.record(teamRangeState, z.number()).describe('Of all teams, whatever the search'),
     Applicable: z.record(teamRangeAction, z.number()).describe('How many teams each action would apply to'),
     Settings: teamRangeSettings,
+    Version: eventVersion.optional().describe("Of the event's template"),
   }),
 });
 
@@ -73,6 +75,16 @@ export const actOnTeamRanges = post('events/ranges', {
     Started: z.number(),
     Refused: z.array(z.object({ TeamId: z.string(), Name: z.string(), Reason: z.string() })),
   }),
+});
+
+export const moveToVersion = post('events/ranges/version', {
+  summary: "Move all teams to a version of the event's template. Ranges with another start again from it",
+  access: onEvent,
+  input: z.object({
+    eventId: id,
+    version: z.int32().positive().optional().describe('The newest when absent'),
+  }),
+  output: actOnTeamRanges.output.extend({ Version: z.number() }),
 });
 
 export const getEventHosts = get('events/{eventId}/hosts', {

@@ -55,6 +55,16 @@ export const teamRangeSettings = z.object({
 });
 export type TeamRangeSettings = z.infer<typeof teamRangeSettings>;
 
+export const eventVersion = z.object({
+  Pinned: z
+    .number()
+    .optional()
+    .describe('What every team gets. Absent until the first launch, which pins the newest'),
+  Newest: z.number(),
+  RangesBehind: z.number().describe("How many teams' ranges have another version than the newest"),
+});
+export type EventVersion = z.infer<typeof eventVersion>;
+
 const demand = z.object({
   Resource: z.enum(['Memory', 'Disk', 'RAM limit', 'vCPU limit']),
   PerTeam: z.number().describe('Bytes, or a count for vCPUs'),

@@ -59,10 +59,10 @@ export async function eventDocumentAbilities(
   actor: Actor,
   eventId: string,
 ): Promise<DocumentAbilities> {
-  const { startsAt, endsAt } = await visibleEvent(db, actor, eventId);
+  const { startsAt, closesAt } = await visibleEvent(db, actor, eventId);
   const canEdit = manages(actor);
   if (!canEdit && now() < startsAt) throw new ApiError('forbidden', 'Event has not started.');
-  return { canEdit, canViewAdminFiles: canEdit, canViewAdminReadme: canEdit || now() > endsAt };
+  return { canEdit, canViewAdminFiles: canEdit, canViewAdminReadme: canEdit || now() > closesAt };
 }
 
 export async function audienceOfEvent(db: Db, eventId: string): Promise<Audience> {

@@ -33,6 +33,7 @@ export default [
   expectation(api.listTeamRanges, { ...managers, input: inEvent({}) }),
   expectation(api.actOnTeamRanges, { ...managers, input: inEvent({ action: 'stop', teamId: undefined }) }),
   expectation(api.updateTeamRangeSettings, { ...managers, input: inEvent({ selfLaunch: false }) }),
+  expectation(api.moveToVersion, { ...managers, input: inEvent({}) }),
   expectation(api.getEventHosts, { ...managers, input: inEvent({}) }),
   expectation(api.listPlantings, { ...managers, input: inEvent({}) }),
   expectation(api.rehearse, { ...managers, input: inEvent({}) }),

@@ -11,6 +11,8 @@ import type { PackingList } from './packing-list.ts';
 
 export interface TemplateExport {
   templateId: string;
+  /** The newest when absent. */
+  version?: number | null;
   withSecrets: boolean;
 }
 
@@ -43,7 +45,7 @@ async function addPlaybooks({ db }: Services, list: PackingList, { playbooks = [
 }
 
 export async function exportTemplate(services: Services, list: PackingList, wanted: TemplateExport) {
-  const { template, blueprint, version } = await holdTemplate(services.db, wanted.templateId);
+  const { template, blueprint, version } = await holdTemplate(services.db, wanted.templateId, wanted.version);
   const provider = providerOf(services, template.host);
   const secrets: Secrets | undefined = wanted.withSecrets ? services.secrets : undefined;
   if (version > 1) list.leftOut.add(`The template's versions before version ${version}`);

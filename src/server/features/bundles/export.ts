@@ -28,6 +28,8 @@ interface Subject {
   id: string;
   name: string;
   templateId: string | null;
+  /** An event's bundle holds the version that its teams get. */
+  templateVersion?: number | null;
 }
 
 /** What was granted, since the download itself has no caller. */
@@ -38,11 +40,18 @@ interface Order extends Pick<Subject, 'kind' | 'id' | 'name'> {
 const orders = tickets<Order>('bundle');
 
 /** Being able to launch a template is not leave to take it away, nor to read its passwords. */
-async function templateFor({ db }: Services, actor: Actor, templateId: string): Promise<Order['template']> {
+async function templateFor(
+  { db }: Services,
+  actor: Actor,
+  templateId: string,
+  pinned?: number | null,
+): Promise<Order['template']> {
   const row = await db.selectFrom('templates').selectAll().where('id', '=', templateId).executeTakeFirst();
   if (!row) return undefined;
-  if (canEditTemplate(actor, row)) return { templateId, withSecrets: true };
-  return row.organisationId === PUBLIC_ORGANISATION ? { templateId, withSecrets: false } : 'withheld';
+  if (canEditTemplate(actor, row)) return { templateId, version: pinned, withSecrets: true };
+  return row.organisationId === PUBLIC_ORGANISATION
+    ? { templateId, version: pinned, withSecrets: false }
+    : 'withheld';
 }
 
 const EXERCISES = { scenario: exportScenario, event: exportEvent };
@@ -77,7 +86,9 @@ export async function prepareBundle(
     kind,
     id,
     name,
-    template: templateId ? await templateFor(services, actor, templateId) : undefined,
+    template: templateId
+      ? await templateFor(services, actor, templateId, subject.templateVersion)
+      : undefined,
   };
   const { manifest, entries, leftOut, fileName } = await gather(services, order);
   return {

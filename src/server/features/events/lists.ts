@@ -27,7 +27,9 @@ export const eventIdsOf = async (db: Db, userId: string) =>
 
 export async function listEvents({ db, now }: Services, { actor, input }: Call<typeof api.listEvents>) {
   const matching = eventsMatching(db, actor.organisationId, input.search)
-    .$if(!input.old, (query) => query.where('endsAt', '>=', new Date(now().getTime() - RECENT_DAYS * DAY_MS)))
+    .$if(!input.old, (query) =>
+      query.where('closesAt', '>=', new Date(now().getTime() - RECENT_DAYS * DAY_MS)),
+    )
     .orderBy('endsAt', 'desc')
     .orderBy('id');
   const { rows, pagination } = await pageOf(matching, input);
@@ -38,7 +40,7 @@ export async function listOwnEvents({ db, now }: Services, { actor, input }: Cal
   const matching = eventsMatching(db, actor.organisationId, input.search)
     .where('id', 'in', entriesOf(db, actor.userId))
     // Running and upcoming ones by their start. Ended ones have none here, and so come last.
-    .orderBy(sql`case when ends_at >= ${now()} then starts_at end`)
+    .orderBy(sql`case when closes_at >= ${now()} then starts_at end`)
     .orderBy('endsAt', 'desc')
     .orderBy('id');
   const { rows, pagination } = await pageOf(matching, input);

@@ -5,9 +5,12 @@ import type { Schedule } from '../../../contract/events/states.ts';
 import { scoresPrivately } from '../../access/event-access.ts';
 import type { EventRow } from '../../platform/database/tables/events.ts';
 
-export const scheduleOf = ({ startsAt, endsAt }: Pick<EventRow, 'startsAt' | 'endsAt'>): Schedule => ({
+type Times = Pick<EventRow, 'startsAt' | 'endsAt'> & Partial<Pick<EventRow, 'pauses'>>;
+
+export const scheduleOf = ({ startsAt, endsAt, pauses }: Times): Schedule => ({
   StartTime: startsAt.getTime(),
   EndTime: endsAt.getTime(),
+  PauseTime: pauses?.find(({ To }) => To === undefined)?.From,
 });
 
 export const controlOf = ({ freezesAt, pauses }: EventRow): EventControl => ({

@@ -12,6 +12,7 @@ import { saveFlags } from '../flags/lists.ts';
 import { followFlagChanges } from '../planting/intent.ts';
 import { rangeChanged } from '../ranges/intent.ts';
 import { presentOrigin } from '../scenarios/present.ts';
+import { assertCanChangeTemplate } from '../team-ranges/version.ts';
 import { changeAccess, changeEvent } from './change.ts';
 import { createEvent } from './create.ts';
 import { listEvents, listOwnEvents } from './lists.ts';
@@ -47,12 +48,17 @@ async function updateEvent(services: Services, { actor, input }: Call<typeof api
       endsAt: new Date(input.end ?? event.endsAt),
     };
     rejectProblems({ end: scheduleProblem(scheduleOf(times)) });
-    if (input.templateId && input.templateId !== event.templateId)
-      await accessTemplate(tx, actor, input.templateId, 'canView');
+    const { templateId = event.templateId } = input;
+    const sameTemplate = templateId === event.templateId;
+    if (templateId && !sameTemplate) {
+      await accessTemplate(tx, actor, templateId, 'canView');
+      await assertCanChangeTemplate(tx, event.id, templateId);
+    }
     await tx
       .updateTable('events')
       .set({
-        templateId: input.templateId === '' ? null : input.templateId,
+        templateId: templateId === '' ? null : templateId,
+        templateVersion: sameTemplate ? undefined : null,
         name: input.name,
         description: input.description,
         ...times,

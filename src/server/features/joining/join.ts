@@ -30,7 +30,7 @@ async function eventWithCode(db: Db, code: string, now: Date) {
     .executeTakeFirst();
   if (!event)
     throw ApiError.onField('code', 'This code is not valid. Ask your instructor for a new one.', 'not_found');
-  if (now > event.endsAt) throw ApiError.onField('code', 'Event has ended.', 'wrong_state');
+  if (now > event.closesAt) throw ApiError.onField('code', 'Event has ended.', 'wrong_state');
   return event;
 }
 

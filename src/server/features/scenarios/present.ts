@@ -109,5 +109,5 @@ export const presentOrigin = (event: EventRow, canEdit: boolean, now: Date) => (
   ScenarioId: (canEdit && event.scenarioId) || undefined,
   ScenarioName: event.scenarioName ?? undefined,
   ParticipantSystemId: event.participantSystem ?? undefined,
-  KeyTakeaways: ((canEdit || now > event.endsAt) && event.keyTakeaways) || undefined,
+  KeyTakeaways: ((canEdit || now > event.closesAt) && event.keyTakeaways) || undefined,
 });

@@ -52,7 +52,9 @@ const resume = (services: Services, { input }: Call<typeof api.resumeEvent>) =>
     const last = pauses.at(-1);
     if (!last || last.To !== undefined) return {};
     const To = services.now().getTime();
-    const moved = (time: Date) => (input.extend ? new Date(time.getTime() + To - last.From) : time);
+    // Otherwise resuming would end the event, open its debrief and perhaps delete its ranges.
+    const extend = input.extend || endsAt.getTime() <= To;
+    const moved = (time: Date) => (extend ? new Date(time.getTime() + To - last.From) : time);
     return setEvent(tx, id, {
       pauses: JSON.stringify(pauses.with(-1, { ...last, To })),
       endsAt: moved(endsAt),

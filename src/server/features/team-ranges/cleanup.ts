@@ -26,7 +26,7 @@ export async function cleanUpTeamRanges(services: Services) {
       range.or([
         range('teamId', 'is', null),
         range('cleanupDelayDays', '>=', 0).and(
-          sql<Date>`ends_at + cleanup_delay_days * interval '24 hours'`,
+          sql<Date>`closes_at + cleanup_delay_days * interval '24 hours'`,
           '<',
           now(),
         ),

@@ -10,8 +10,10 @@ import { assertQuotaForTemplate, orderOf } from '../templates/launch.ts';
 import { holdTemplate } from '../templates/versions.ts';
 import { progressOf } from './progress.ts';
 
-async function orderFor(db: Db, { templateId, organisationId }: EventRow) {
-  return templateId ? orderOf(await holdTemplate(db, templateId), organisationId) : undefined;
+async function orderFor(db: Db, { templateId, templateVersion, organisationId }: EventRow) {
+  return templateId
+    ? orderOf(await holdTemplate(db, templateId, templateVersion), organisationId)
+    : undefined;
 }
 
 /** Refuses a host that the event's template cannot run on. */
@@ -24,9 +26,9 @@ export async function assertCanHostEvent(services: Services, db: Db, event: Even
 }
 
 export async function assertQuotaForTeams(services: Services, event: EventRow, teams: number) {
-  const { templateId, organisationId, rangeHost: region } = event;
+  const { templateId, templateVersion: version, organisationId, rangeHost: region } = event;
   if (templateId && teams > 0)
-    await assertQuotaForTemplate(services, { templateId, organisationId, region }, teams);
+    await assertQuotaForTemplate(services, { templateId, version, organisationId, region }, teams);
 }
 
 const NO_PACKAGES =

@@ -14,13 +14,14 @@ import { publicName, withMembers } from '../teams/roster.ts';
 import { insertRangeFromTemplate } from '../templates/launch.ts';
 import { assertQuotaForTeams } from './hosting.ts';
 import { rangesOfTeams } from './progress.ts';
+import { pinVersion } from './version.ts';
 
 const MAX_NAME_LENGTH = 100;
 
 /** The template that a new range would come from. It refuses when there can be none. */
-export function templateToLaunch({ templateId, endsAt }: EventRow, now: Date) {
+export function templateToLaunch({ templateId, closesAt }: EventRow, now: Date) {
   if (!templateId) throw new ApiError('wrong_state', NO_TEMPLATE);
-  if (now > endsAt) throw new ApiError('wrong_state', 'Event has ended.');
+  if (now > closesAt) throw new ApiError('wrong_state', 'Event has ended.');
   return templateId;
 }
 
@@ -48,13 +49,14 @@ async function findOrInsert(services: Services, tx: Tx, { eventId, id }: TeamKey
   const [name] = (await withMembers(tx, [team])).map(publicName);
   const started = await insertRangeFromTemplate(services, tx, {
     templateId: templateToLaunch(event, services.now()),
+    version: event.templateVersion,
     organisationId: event.organisationId,
     region: event.rangeHost,
     userId: null,
     name: `${name} · ${event.name}`.slice(0, MAX_NAME_LENGTH).toWellFormed(),
     description: event.description,
     teamSim: event.scenarioName !== null,
-    team: { eventId, teamId: team.id, eventEndsAt: event.endsAt, containsMalware: event.containsMalware },
+    team: { eventId, teamId: team.id, eventEndsAt: event.closesAt, containsMalware: event.containsMalware },
     overrides: { internet: event.rangeInternet },
   });
   await wantAllPlanted(tx, services.secrets, {
@@ -96,23 +98,26 @@ async function setGoing(
   return found;
 }
 
-async function assertQuotaForTeam(services: Services, team: TeamKey) {
+/** What a new range needs before its transaction: room in the host's quotas, and the event's version. */
+async function prepareLaunch(services: Services, team: TeamKey) {
   const { db } = services;
   const event = await db.selectFrom('events').selectAll().where('id', '=', team.eventId).executeTakeFirst();
   const isNew = !(await rangesOfTeams(db, [team]).executeTakeFirst());
-  if (event && isNew && services.now() <= event.endsAt) await assertQuotaForTeams(services, event, 1);
+  if (!event?.templateId || !isNew || services.now() > event.closesAt) return;
+  await assertQuotaForTeams(services, event, 1);
+  if (event.templateVersion === null) await pinVersion(services, event.id);
 }
 
 /** Safe to repeat, and to call for several members at once: a team has one range. */
 export async function launchTeam(services: Services, team: TeamKey, userId: string | null) {
-  await assertQuotaForTeam(services, team);
+  await prepareLaunch(services, team);
   const found = await services.db.transaction().execute((tx) => findOrInsert(services, tx, team));
   return setGoing(services, found, userId);
 }
 
 /** A manager may have called the launch off since the queue picked the team. */
 export async function launchIfQueued(services: Services, team: TeamKey) {
-  await assertQuotaForTeam(services, team);
+  await prepareLaunch(services, team);
   const found = await services.db.transaction().execute(async (tx) => {
     await holdEvent(tx, team.eventId);
     const queued = await tx

@@ -31,6 +31,10 @@ export const rangesOfTeams = (db: Db, teams: { id: string }[]) =>
     .where('teamId', '=', anyOf(teams.map(({ id }) => id)))
     .where('deletion', 'is distinct from', 'forced');
 
+/** Those that are not on their way out. */
+export const rangesOfEvent = (db: Db, eventId: string) =>
+  db.selectFrom('ranges').where('ranges.eventId', '=', eventId).where('deletion', 'is', null);
+
 function byRange<Row extends { rangeId: string }>(rows: Row[]) {
   const groups = new Map<string, Row[]>();
   for (const row of rows) groups.set(row.rangeId, [...(groups.get(row.rangeId) ?? []), row]);

@@ -25,6 +25,7 @@ import { workQueue } from './queue.ts';
 import { getRehearsal, rehearse } from './rehearsal.ts';
 import { tendTeamRanges } from './schedule.ts';
 import { presentSettings, updateSettings } from './settings.ts';
+import { moveToVersion, presentVersion } from './version.ts';
 
 function launchOwn(services: Services, { actor, event, team, canEdit }: Call<typeof api.launchTeamRange>) {
   const participation = { ...scheduleOf(event), TeamId: team.id };
@@ -70,7 +71,8 @@ const tally = <Key extends string>(
 
 async function listTeamRanges({ db }: Services, { event, input }: Call<typeof api.listTeamRanges>) {
   const { page, pageSize, search, state } = input;
-  const all = (await progressOf(db, event.id)).map(({ shown }) => shown);
+  const teams = await progressOf(db, event.id);
+  const all = teams.map(({ shown }) => shown);
   const found = all.filter(
     ({ Name, State }) => Name.toLowerCase().includes(search.toLowerCase()) && State === (state ?? State),
   );
@@ -80,6 +82,7 @@ async function listTeamRanges({ db }: Services, { event, input }: Call<typeof ap
     Counts: tally(teamRangeState.options, all, (key, { State }) => State === key),
     Applicable: tally(teamRangeAction.options, all, (action, team) => !teamActionProblem(action, team)),
     Settings: presentSettings(event),
+    Version: await presentVersion(db, event, teams),
   };
 }
 
@@ -99,6 +102,7 @@ export const teamRanges: Feature = {
     handle(api.listTeamRanges, listTeamRanges),
     handle(api.actOnTeamRanges, actOnTeamRanges),
     handle(api.updateTeamRangeSettings, updateSettings),
+    handle(api.moveToVersion, moveToVersion),
     handle(api.getEventHosts, getEventHosts),
     handle(api.listPlantings, listPlantings),
     handle(api.rehearse, rehearse),

@@ -15,7 +15,7 @@ export async function launchScheduled(services: Services) {
     .whereRef('teams.launchedFor', 'is distinct from', 'events.startsAt')
     .where('events.templateId', 'is not', null)
     .where(sql<Date>`starts_at - launch_lead_minutes * interval '1 minute'`, '<=', now)
-    .where('events.endsAt', '>', now)
+    .where('events.closesAt', '>', now)
     .returning('teams.eventId')
     .execute();
   for (const { eventId } of queued) announceProgress(services, eventId);

@@ -35,10 +35,10 @@ async function keepResult(tx: Tx, team: TeamRow, shownAs: string) {
 /** Call once the accounts are gone. An individual's team goes with them, unless the event's result is final. */
 export async function vacate(services: Services, places: Place[]) {
   for (const eventId of new Set(places.map(({ team }) => team.eventId))) {
-    await changeAccess(services, eventId, async (tx, { endsAt }) => {
+    await changeAccess(services, eventId, async (tx, { closesAt }) => {
       for (const { team, individualName } of places) {
         if (team.eventId !== eventId || individualName === undefined) continue;
-        await (services.now() > endsAt ? keepResult(tx, team, individualName) : deleteTeam(tx, team));
+        await (services.now() > closesAt ? keepResult(tx, team, individualName) : deleteTeam(tx, team));
       }
     }).catch((error: unknown) => {
       if (!(error instanceof ApiError && error.code === 'event_not_found')) throw error;

@@ -28,10 +28,15 @@ export const orderOf = ({ template, blueprint }: HeldTemplate, organisationId: s
 /** Refuses when the host's quotas have no room for this many more ranges of a template. */
 export async function assertQuotaForTemplate(
   services: Services,
-  { templateId, organisationId, region }: Pick<TemplateLaunch, 'templateId' | 'organisationId' | 'region'>,
+  {
+    templateId,
+    version,
+    organisationId,
+    region,
+  }: Pick<TemplateLaunch, 'templateId' | 'version' | 'organisationId' | 'region'>,
   ranges = 1,
 ) {
-  const order = orderOf(await holdTemplate(services.db, templateId), organisationId);
+  const order = orderOf(await holdTemplate(services.db, templateId, version), organisationId);
   const { provider, blueprint } = await chooseHost(services, services.db, order, region);
   await assertWithinQuota(provider, demandOf(provider, blueprint, ranges));
 }
@@ -48,6 +53,8 @@ function withValues({ variables = {} }: Blueprint, given: Record<string, string>
 
 interface TemplateLaunch extends Omit<Launch, 'provider'> {
   templateId: string;
+  /** The newest when absent. */
+  version?: number | null;
   /** The template's usual host when absent. */
   region: string | null | undefined;
   /** Values for its parameters. */
@@ -57,15 +64,15 @@ interface TemplateLaunch extends Omit<Launch, 'provider'> {
 }
 
 /**
- * Stores a new range from a template's newest version, with all that the template carries. The caller has
+ * Stores a new range from a template, with all that the template carries. The caller has
  * checked access, and calls `rangeChanged` once the transaction has committed.
  */
 export async function insertRangeFromTemplate(
   services: Services,
   tx: Tx,
-  { templateId, region, variables, overrides, ...launch }: TemplateLaunch,
+  { templateId, version, region, variables, overrides, ...launch }: TemplateLaunch,
 ) {
-  const held = await holdTemplate(tx, templateId);
+  const held = await holdTemplate(tx, templateId, version);
   const { provider, blueprint: placed } = await chooseHost(
     services,
     tx,

@@ -11,6 +11,7 @@ import { announceLibrary } from '../captures/announce.ts';
 import { collectSoon } from '../captures/collect.ts';
 import { presentDocuments } from '../documents/present.ts';
 import { createTemplate } from './create.ts';
+import { assertNotPinned } from './pins.ts';
 import { presentSummary, presentTemplate, presentVersion } from './present.ts';
 import { revokeAccess, shareTemplate, sharingJobs } from './sharing.ts';
 import { previewUpdate, updateRange } from './update-range.ts';
@@ -49,7 +50,10 @@ async function deleteVersion(tx: Tx, templateId: string, version: number) {
 async function deleteTemplate(services: Services, { template, input }: Call<typeof api.deleteTemplate>) {
   await services.db.transaction().execute(async (tx) => {
     const { id, isPublic } = await lockTemplate(tx, template.id);
-    if (input.version) return deleteVersion(tx, id, input.version);
+    if (input.version) {
+      await assertNotPinned(tx, template, input.version, services.now());
+      return deleteVersion(tx, id, input.version);
+    }
     const problem = deleteProblem(isPublic);
     if (problem) throw new ApiError('wrong_state', problem);
     await tx.deleteFrom('templates').where('id', '=', id).execute();
@@ -89,6 +93,8 @@ export const templates: Feature = {
 
     handle(api.previewUpdate, previewUpdate),
 
-    handle(api.updateRange, updateRange),
+    handle(api.updateRange, (services, { actor, range, input }) =>
+      updateRange(services, { rangeId: range.id, userId: actor.userId, previewed: input.Version }),
+    ),
   ],
 };

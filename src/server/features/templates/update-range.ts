@@ -18,12 +18,14 @@ import { subnetsOf } from '../ranges/present.ts';
 import { systemsOf } from '../systems/queries.ts';
 import { retireSystems } from '../systems/retire.ts';
 import { lineageOf, orderOf } from './launch.ts';
+import { pinnedVersionOf } from './pins.ts';
 import { holdTemplate } from './versions.ts';
 
 /** Whoever may relaunch the range needs no access to the template, but it must still be open to their organisation. */
 async function templateOf(db: Db, range: RangeRow) {
   if (!range.templateName) throw new ApiError('wrong_state', 'This range was not launched from a template');
-  const held = range.templateId && (await holdTemplate(db, range.templateId));
+  const held =
+    range.templateId && (await holdTemplate(db, range.templateId, await pinnedVersionOf(db, range)));
   const owners = [range.organisationId, PUBLIC_ORGANISATION];
   if (held && (held.template.isPublic || owners.includes(held.template.organisationId))) return held;
   throw new ApiError('wrong_state', "This range's template was deleted, or is no longer shared");
@@ -63,16 +65,15 @@ function keepingChoices(blueprint: Blueprint, range: RangeRow): Blueprint {
 
 export async function updateRange(
   services: Services,
-  { actor, range: { id: rangeId }, input }: Call<typeof api.updateRange>,
+  { rangeId, userId, previewed }: { rangeId: string; userId: string; previewed?: number },
 ) {
-  const { userId } = actor;
   const started = await changeRange(services, { rangeId, userId, title: 'Update Range' }, async (change) => {
     const { tx, range, systems, operationId } = change;
     const held = await templateOf(tx, range);
-    if (input.Version !== undefined && input.Version !== held.version)
+    if (previewed !== undefined && previewed !== held.version)
       throw new ApiError(
         'conflict',
-        `The template's newest version is now ${held.version}. Look at the preview again`,
+        `The range would now get version ${held.version}. Look at the preview again`,
       );
     const order = orderOf(held, range.organisationId);
     const { provider, blueprint: placed } = await chooseHost(services, tx, order, regionOf(range.host));

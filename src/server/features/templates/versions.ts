@@ -19,14 +19,15 @@ export const versionsOf = (db: Db, templateIds: string[]) =>
 
 export type Version = Awaited<ReturnType<typeof versionsOf>>[number];
 
-/** The newest that can be launched, with its blueprint. */
-export const newestVersion = (db: Db, templateId: string) =>
+const readyVersions = (db: Db, templateId: string) =>
   versions(db)
     .select('blueprint')
     .where('templateId', '=', templateId)
     .where('status', '=', 'ready')
-    .limit(1)
-    .executeTakeFirst();
+    .limit(1);
+
+/** The newest that can be launched, with its blueprint. */
+export const newestVersion = (db: Db, templateId: string) => readyVersions(db, templateId).executeTakeFirst();
 
 /** A template stays ready while a new version of it is being made, and if that fails. */
 export function stateOf(template: TemplateRow, all: Version[]): { state: TemplateState; failure?: string } {
@@ -48,8 +49,8 @@ export async function lockTemplate(tx: Tx, templateId: string) {
   return template;
 }
 
-/** A template with its newest version. Neither can be deleted until the transaction ends. */
-export async function holdTemplate(db: Db, templateId: string) {
+/** A template with the given version, or else its newest. Neither can be deleted until the transaction ends. */
+export async function holdTemplate(db: Db, templateId: string, version?: number | null) {
   const template = await db
     .selectFrom('templates')
     .selectAll()
@@ -57,8 +58,10 @@ export async function holdTemplate(db: Db, templateId: string) {
     .forShare()
     .executeTakeFirst();
   if (!template) throw templateNotFound();
-  const newest = await newestVersion(db, templateId);
-  if (newest) return { template, ...newest, blueprint: { ...newest.blueprint, locked: template.locked } };
+  const ready = readyVersions(db, templateId);
+  const found = await (version ? ready.where('version', '=', version) : ready).executeTakeFirst();
+  if (found) return { template, ...found, blueprint: { ...found.blueprint, locked: template.locked } };
+  if (version) throw new ApiError('not_found', 'This template has no such version');
 
   const { state } = stateOf(template, await versionsOf(db, [templateId]));
   throw new ApiError(

@@ -5,6 +5,8 @@ import captures from './captures.ts';
 import checks from './checks.ts';
 import containment from './containment.ts';
 import documents from './documents.ts';
+import eventPauses from './event-pauses.ts';
+import eventVersions from './event-versions.ts';
 import events from './events.ts';
 import imageImports from './image-imports.ts';
 import people from './people.ts';
@@ -15,6 +17,7 @@ import scenarios from './scenarios.ts';
 import scoring from './scoring.ts';
 import settings from './settings.ts';
 import signIn from './sign-in.ts';
+import teamCodes from './team-codes.ts';
 import teamRanges from './team-ranges.ts';
 import virtualMachines from './virtual-machines.ts';
 import vpn from './vpn.ts';
@@ -41,4 +44,7 @@ export const migrations: Record<string, string> = {
   imageImports,
   containment,
   checks,
+  eventVersions,
+  eventPauses,
+  teamCodes,
 };

@@ -1,4 +1,4 @@
-import type { Generated, Selectable } from 'kysely';
+import type { Generated, GeneratedAlways, Selectable } from 'kysely';
 import type { ScenarioOriginColumns } from './scenarios.ts';
 import type { EventControlColumns, FlagRuleColumns } from './scoring.ts';
 import type { EventRangeColumns, TeamLaunchColumns } from './team-ranges.ts';
@@ -18,7 +18,11 @@ export interface EventTables {
     description: string;
     startsAt: Date;
     endsAt: Date;
+    /** The end, or the far future while the event is paused. The event has ended once this has passed. */
+    closesAt: GeneratedAlways<Date>;
     templateId: string | null;
+    /** The version that all its teams get. Null until the first of them is launched. */
+    templateVersion: number | null;
     cleanupDelayDays: number;
     privateScoring: Generated<boolean>;
     course: Generated<boolean>;
@@ -56,6 +60,8 @@ export interface EventTables {
     name: string;
     nameKey: string;
     hidden: Generated<boolean>;
+    joinCodeHash: string | null;
+    sealedJoinCode: string | null;
   };
   teamMembers: { eventId: string; teamId: string; userId: string };
   teamFlags: TeamAndFlag & { sealedValue: string };

@@ -22,7 +22,7 @@ export interface TeamLaunchColumns {
 export interface RangeTeamColumns {
   eventId: string | null;
   teamId: string | null;
-  /** Follows the event's end. Auto-off counts from there at the earliest. */
+  /** Follows the event's `closesAt`. Auto-off counts from there at the earliest. */
   eventEndsAt: Date | null;
   /** As its event did at the launch. It keeps the Internet switch off, also once the event is gone. */
   containsMalware: Generated<boolean>;
