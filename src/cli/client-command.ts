@@ -51,11 +51,16 @@ export const writeOutput = (path: string, text: string) =>
     throw new CommandError('badInput', `Could not write ${path}: ${messageOf(error)}`);
   });
 
-/** Without mail, this is the one time that they are shown. */
-export const passwordLines = (invites: Invite[]) =>
-  invites.flatMap(({ email, temporaryPassword }) =>
+export const mailFailureLines = (invites: Invite[]) =>
+  invites.flatMap(({ email, mailFailure }) => (mailFailure ? `${email} got no mail. ${mailFailure}` : []));
+
+/** Where no mail has carried them, this is the one time that they are shown. */
+export const passwordLines = (invites: Invite[]) => [
+  ...mailFailureLines(invites),
+  ...invites.flatMap(({ email, temporaryPassword }) =>
     temporaryPassword ? `${email} signs in with the temporary password ${temporaryPassword}` : [],
-  );
+  ),
+];
 
 export const timeOf = (epochMs: number) =>
   `${new Date(epochMs).toISOString().slice(0, 16).replace('T', ' ')} UTC`;

@@ -1,6 +1,15 @@
 import * as api from '../../contract/users/endpoints.ts';
 import type { UserSummary } from '../../contract/users/entities.ts';
-import { agreed, allPages, clientCommand, type Output, report, table, YES } from '../client-command.ts';
+import {
+  agreed,
+  allPages,
+  clientCommand,
+  mailFailureLines,
+  type Output,
+  report,
+  table,
+  YES,
+} from '../client-command.ts';
 import { commandGroup, listing } from '../collections.ts';
 import { CommandError, EXIT } from '../exit-codes.ts';
 import { findNamed, openRemote, type Remote } from '../remote.ts';
@@ -55,6 +64,7 @@ const invite = clientCommand(
       const outcome = await openRemote().call(api.inviteUsers, { emails, creator, manager });
       for (const email of outcome.skippedUsers) warn(`${email} already has an account.`);
       for (const text of outcome.invalidEmails) warn(`${text} is not an email address.`);
+      for (const line of mailFailureLines(outcome.invites)) warn(line);
       if (outcome.invalidEmails.length > 0) process.exitCode = EXIT.badInput;
       const listed = table(
         outcome.invites,

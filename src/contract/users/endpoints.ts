@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { rangePermission, withAbility } from '../access.ts';
 import { get, post } from '../endpoint.ts';
 import { epochMs, id, name, nothing, pagination, paging } from '../fields.ts';
-import { invite, person, user, userSummary } from './entities.ts';
+import { invite, mailFailure, person, user, userSummary } from './entities.ts';
 
 export const MAX_USERS_AT_ONCE = 1000;
 export const NOBODY_CHOSEN = 'Please add users to proceed.';
@@ -100,7 +100,8 @@ export const resetUserPassword = post('users/resetcode', {
   access,
   input: z.object({ userId: id }),
   output: z.object({
-    code: z.string().optional().describe('Only without a mail server, and only this once'),
+    code: z.string().optional().describe('Only if no mail has carried it, and only this once'),
+    mailFailure,
     expiresAt: epochMs,
   }),
 });

@@ -20,9 +20,15 @@ export const user = userSummary.extend({
 });
 export type UserDetails = z.infer<typeof user>;
 
+export const mailFailure = z
+  .string()
+  .optional()
+  .describe('Why the mail did not go, if there is a mail server');
+
 export const invite = z.object({
   userId: z.string(),
   email: z.string(),
-  temporaryPassword: z.string().optional().describe('Only without a mail server, and only this once'),
+  temporaryPassword: z.string().optional().describe('Only if no mail has carried it, and only this once'),
+  mailFailure,
 });
 export type Invite = z.infer<typeof invite>;

@@ -16,7 +16,7 @@ export function ResetRequestStep({ flow }: StepProps) {
     onSuccess: (_reply, { email }) =>
       flow.go('resetcode', {
         tone: 'info',
-        text: `If ${email.trim()} has an account, a code is on its way.`,
+        text: `If ${email.trim()} has an account, a code is on its way. If none arrives, ask a manager for one.`,
       }),
   });
 

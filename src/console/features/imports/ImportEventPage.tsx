@@ -9,7 +9,7 @@ import { Panel } from '../../ui/Panel.tsx';
 import { toast } from '../../ui/toast.ts';
 import { EventsCrumb } from '../events/EventsCrumb.tsx';
 import { FileFaults } from '../range-files/dry-run.tsx';
-import { TemporaryPasswords } from '../users/TemporaryPasswords.tsx';
+import { hasPasswords, TemporaryPasswords } from '../users/TemporaryPasswords.tsx';
 import { useFileImport } from './file-import.ts';
 import { ChallengesChooser, ImportButtons, TaskRows, Warnings } from './parts.tsx';
 
@@ -22,7 +22,7 @@ export function ImportEventPage() {
   const flow = useFileImport(importEvent, async ({ EventId: eventId = '', Name, invites }) => {
     toast.success(`Imported ${Name}`);
     await navigate({ to: '/events/a/$eventId', params: { eventId } });
-    if (invites.some(({ temporaryPassword }) => temporaryPassword))
+    if (hasPasswords(invites))
       openDialog({
         title: 'Invited players',
         wide: true,

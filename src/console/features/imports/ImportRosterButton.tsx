@@ -9,7 +9,7 @@ import { FilesChooser } from '../../ui/FilesChooser.tsx';
 import { counted } from '../../ui/format.ts';
 import { toast } from '../../ui/toast.ts';
 import { FileFaults } from '../range-files/dry-run.tsx';
-import { TemporaryPasswords } from '../users/TemporaryPasswords.tsx';
+import { hasPasswords, TemporaryPasswords } from '../users/TemporaryPasswords.tsx';
 import { useFileImport } from './file-import.ts';
 import { ImportButtons, Scrolled, Warnings } from './parts.tsx';
 
@@ -33,7 +33,7 @@ function additions(people: number, teams: number) {
 function ImportRoster({ eventId, close }: { eventId: string; close: () => void }) {
   const flow = useFileImport(importRoster, ({ invites }) => {
     toast.success('Imported the roster');
-    if (!invites.some(({ temporaryPassword }) => temporaryPassword)) close();
+    if (!hasPasswords(invites)) close();
   });
   if (flow.done)
     return (

@@ -11,7 +11,7 @@ import { openDialog } from '../../ui/dialog.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { counted } from '../../ui/format.ts';
 import { Notice } from '../../ui/Notice.tsx';
-import { TemporaryPasswords } from '../users/TemporaryPasswords.tsx';
+import { hasPasswords, TemporaryPasswords } from '../users/TemporaryPasswords.tsx';
 import { candidatesQuery } from './queries.ts';
 
 type Outcome = Pick<OutputOf<typeof importParticipants>, 'invites' | 'Skipped'>;
@@ -87,14 +87,12 @@ function PastedList({ eventId, onDone, onCancel }: Props) {
   );
 }
 
-const hasPasswords = ({ invites }: Outcome) => invites.some(({ temporaryPassword }) => temporaryPassword);
-
 /** A form, and after it whatever the manager has to know or hand over. */
 function Enrolment({ form, close }: { form: EnrolForm; close: () => void }) {
   const [outcome, setOutcome] = useState<Outcome>();
   if (!outcome)
     return form({
-      onDone: (done) => (hasPasswords(done) || done.Skipped.length > 0 ? setOutcome(done) : close()),
+      onDone: (done) => (hasPasswords(done.invites) || done.Skipped.length > 0 ? setOutcome(done) : close()),
       onCancel: close,
     });
   return (
@@ -113,7 +111,7 @@ function Enrolment({ form, close }: { form: EnrolForm; close: () => void }) {
           </List>
         </Notice>
       )}
-      {hasPasswords(outcome) && <TemporaryPasswords invites={outcome.invites} />}
+      {hasPasswords(outcome.invites) && <TemporaryPasswords invites={outcome.invites} />}
       <Group justify="flex-end">
         <Button onClick={close}>Done</Button>
       </Group>

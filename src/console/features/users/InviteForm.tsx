@@ -12,7 +12,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { toast } from '../../ui/toast.ts';
 import { AccessFields, NO_ACCESS } from './AccessFields.tsx';
-import { TemporaryPasswords } from './TemporaryPasswords.tsx';
+import { hasPasswords, TemporaryPasswords } from './TemporaryPasswords.tsx';
 import { skippedMessage, unexpected } from './wording.ts';
 
 type Outcome = OutputOf<typeof inviteUsers>;
@@ -63,7 +63,7 @@ function Result({ outcome, onMore }: { outcome: Outcome; onMore: () => void }) {
             {listed(skippedUsers)}
           </Notice>
         )}
-        {invites[0]?.temporaryPassword && <TemporaryPasswords invites={invites} />}
+        {hasPasswords(invites) && <TemporaryPasswords invites={invites} />}
       </Stack>
     </Panel>
   );
@@ -80,8 +80,7 @@ export function InviteForm() {
     onSuccess(reply) {
       const { invites, skippedUsers, invalidEmails } = reply;
       if (skippedUsers.length > 0) toast.info(skippedMessage('invited', invites.length, skippedUsers.length));
-      if (invites[0]?.temporaryPassword || skippedUsers.length + invalidEmails.length > 0)
-        return setOutcome(reply);
+      if (hasPasswords(invites) || skippedUsers.length + invalidEmails.length > 0) return setOutcome(reply);
       toast.success(`Invited ${counted(invites.length, 'user')}`);
       return navigate({ to: '/users' });
     },

@@ -9,6 +9,7 @@ import { confirm } from '../../ui/confirm.tsx';
 import { Copyable } from '../../ui/Copyable.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
+import { Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { Time } from '../../ui/Time.tsx';
 import { toast } from '../../ui/toast.ts';
@@ -20,27 +21,34 @@ function ResendInvite({ user }: { user: UserSummary }) {
     failure: unexpected('resending the invite'),
     onSuccess: showInvite,
   });
+  const sent = resend.isSuccess && !resend.data.temporaryPassword;
   return (
     <ActionButton
       icon={IconMail}
       loading={resend.isPending}
-      disabledReason={resend.isSuccess ? 'The invite has just been sent again' : undefined}
+      disabledReason={sent ? 'The invite has just been sent again' : undefined}
       onClick={() => resend.mutate({ userId: user.userId })}
     >
-      {resend.isSuccess ? 'Invite sent' : 'Resend invite'}
+      {sent ? 'Invite sent' : 'Resend invite'}
     </ActionButton>
   );
 }
 
-function showResetCode(email: string, { code, expiresAt }: OutputOf<typeof resetUserPassword>) {
+function showResetCode(email: string, { code, mailFailure, expiresAt }: OutputOf<typeof resetUserPassword>) {
   if (!code) return toast.info(`Reset code sent to ${email}`);
   openDialog({
     title: 'Reset code',
     wide: true,
     content: () => (
       <Stack>
+        {mailFailure && (
+          <Notice tone="warning" title="The code was not sent">
+            {mailFailure}
+          </Notice>
+        )}
         <Text>
-          No mail server is set up, so give this to {email} yourself. It works once, and is not shown again.
+          {mailFailure ? 'Give' : 'No mail server is set up, so give'} this to {email} yourself. It works
+          once, and is not shown again.
         </Text>
         <Facts>
           <Fact label="Code">

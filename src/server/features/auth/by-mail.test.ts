@@ -3,7 +3,6 @@ import {
   addUserWithPassword,
   clientWith,
   dumpOf,
-  invite,
   NEW_PASSWORD,
   outcomeOf,
   PASSWORD,
@@ -21,19 +20,6 @@ const server = useTestServer({ smtpUrl: smtp.url, signUp: 'on' });
 
 describe('mail', () => {
   const mailTo = (to: string) => ({ to, subject: 'Hello', text: 'Hello' });
-
-  test('an invitation is mailed instead of returned, and its job does not show the password', async () => {
-    const email = 'mailed@example.test';
-    const { invites } = await invite(server, email);
-    server.services.jobs.wake(sendMail);
-    expect(invites).toEqual([{ userId: expect.any(String), email }]);
-
-    const password = await smtp.read(email, 'Temporary password');
-    expect((await server.anonymous(signIn, { email, password })).outcome).toBe('newPasswordRequired');
-    const dump = await dumpOf(server);
-    expect(dump).toContain('sealed');
-    expect(dump).not.toContain(password);
-  });
 
   test('goes out only if its transaction commits, and again after a passing refusal but not a final one', async () => {
     const { services } = server;
@@ -133,6 +119,17 @@ describe('sign-up', () => {
       HostingSetup: { Hosting: false },
       abilities: { canLaunchRanges: true, canOperate: false },
     });
+  });
+
+  test('says when its mail is refused, alike with and without an account, and can then be tried again', async () => {
+    const [known, email] = [(await addUserWithPassword(server)).email, 'typo@example.test'];
+    smtp.refusals.set(known, [550]).set(email, [550, 451]);
+    const attempt = (address: string) => server.anonymous(api.signUp, { ...person, email: address });
+    for (const address of [known, email])
+      await expect(attempt(address)).rejects.toThrow('Mail to this address was refused');
+    expect(await outcomeOf(attempt(email))).toBe('not_ready');
+    await attempt(email);
+    expect((await smtp.nextMail(email)).subject).toBe('Your invitation to Tiltyard');
   });
 
   test('with an address that has an account, it tells only that mailbox, and changes nothing', async () => {

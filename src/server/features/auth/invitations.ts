@@ -1,6 +1,7 @@
 import { ApiError } from '../../../contract/errors.ts';
+import type { Invite } from '../../../contract/users/entities.ts';
 import type { Db } from '../../platform/database/database.ts';
-import { queueMail } from '../../platform/mail/mail.ts';
+import { mailNow } from '../../platform/mail/mail.ts';
 import type { Services } from '../../platform/services.ts';
 import { insertAccounts, type Membership } from './accounts.ts';
 import { invitationMail } from './mails.ts';
@@ -8,33 +9,38 @@ import { newTemporaryPassword } from './password-hash.ts';
 
 const INVITATION_DAYS = 14;
 
-export interface Invite {
+/** The password is not stored, so this must reach {@link mailInvites}. */
+export interface NewInvite {
   userId: string;
   email: string;
-  /** Only when there is no SMTP server to mail it. Show it once: it is not stored. */
-  temporaryPassword?: string;
+  temporaryPassword: string;
 }
 
 interface Invitation extends Membership {
   /** Addresses as the contract's `email` gives them. Without a name, the part before the @ serves. */
   people: { email: string; name?: string }[];
-  /** The name that the mail gives as the sender of the invitation. */
-  invitedBy?: string;
 }
 
 const expiry = ({ now }: Services) => new Date(now().getTime() + INVITATION_DAYS * 24 * 60 * 60 * 1000);
 
-async function handOver(services: Services, tx: Db, invite: Required<Invite>, invitedBy?: string) {
-  const mail = invitationMail(services.config, { ...invite, invitedBy, days: INVITATION_DAYS });
-  return (await queueMail(services, tx, mail)) ? { userId: invite.userId, email: invite.email } : invite;
+export const mailOfInvite = ({ config }: Services, invite: NewInvite, invitedBy?: string) =>
+  invitationMail(config, { ...invite, invitedBy, days: INVITATION_DAYS });
+
+/** Call it after the commit. An invite keeps its password only if no mail has carried it. */
+export async function mailInvites(services: Services, invites: NewInvite[], invitedBy: string) {
+  const mails = invites.map((invite) => mailOfInvite(services, invite, invitedBy));
+  const deliveries = await mailNow(services, mails);
+  return invites.map(({ temporaryPassword, ...account }, index): Invite => {
+    const { sent, mailFailure } = deliveries[index] ?? {};
+    return sent ? account : { ...account, temporaryPassword, mailFailure };
+  });
 }
 
+export const mailInvite = async (services: Services, invite: NewInvite, invitedBy: string) =>
+  (await mailInvites(services, [invite], invitedBy))[0] ?? invite;
+
 /** Creates pending accounts with temporary passwords. Addresses that already have an account are `skipped`. */
-export async function inviteAccounts(
-  services: Services,
-  tx: Db,
-  { people, invitedBy, ...membership }: Invitation,
-) {
+export async function inviteAccounts(services: Services, tx: Db, { people, ...membership }: Invitation) {
   const names = new Map(people.map(({ email, name }) => [email, name]));
   const accounts = await Promise.all(
     [...names].map(async ([email, name]) => ({ email, name, ...(await newTemporaryPassword()) })),
@@ -53,23 +59,18 @@ export async function inviteAccounts(
   );
 
   const ids = new Map(created.map(({ email, userId }) => [email, userId]));
-  const invites: Invite[] = [];
+  const invites: NewInvite[] = [];
   const skipped: string[] = [];
   for (const { email, temporaryPassword } of accounts) {
     const userId = ids.get(email);
-    if (userId) invites.push(await handOver(services, tx, { userId, email, temporaryPassword }, invitedBy));
+    if (userId) invites.push({ userId, email, temporaryPassword });
     else skipped.push(email);
   }
   return { invites, skipped };
 }
 
 /** Gives a pending account a new temporary password. The one before it stops working. */
-export async function renewInvitation(
-  services: Services,
-  tx: Db,
-  userId: string,
-  invitedBy?: string,
-): Promise<Invite> {
+export async function renewInvitation(services: Services, tx: Db, userId: string): Promise<NewInvite> {
   const { temporaryPassword, passwordHash } = await newTemporaryPassword();
   const user = await tx
     .updateTable('users')
@@ -80,5 +81,5 @@ export async function renewInvitation(
     .executeTakeFirst();
   if (!user) throw new ApiError('wrong_state', 'This user has already accepted their invitation');
   await tx.deleteFrom('signInChallenges').where('userId', '=', userId).execute();
-  return handOver(services, tx, { userId, email: user.email, temporaryPassword }, invitedBy);
+  return { userId, email: user.email, temporaryPassword };
 }

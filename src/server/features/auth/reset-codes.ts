@@ -1,6 +1,5 @@
 import { customAlphabet } from 'nanoid';
 import type { Db } from '../../platform/database/database.ts';
-import { queueMail } from '../../platform/mail/mail.ts';
 import type { Services } from '../../platform/services.ts';
 import { resetMail } from './mails.ts';
 
@@ -8,7 +7,7 @@ const CODE_MINUTES = 60;
 
 const newCode = customAlphabet('0123456789', 8);
 
-/** Replaces the account's reset code. It is mailed, or returned once when there is no SMTP server. */
+/** Replaces the account's reset code. The caller sends the mail. */
 export async function issueResetCode(services: Services, tx: Db, user: { userId: string; email: string }) {
   const code = newCode();
   const expiresAt = new Date(services.now().getTime() + CODE_MINUTES * 60_000);
@@ -19,5 +18,5 @@ export async function issueResetCode(services: Services, tx: Db, user: { userId:
     .onConflict((conflict) => conflict.column('userId').doUpdateSet(row))
     .execute();
   const mail = resetMail(services.config, { email: user.email, code, minutes: CODE_MINUTES });
-  return { code: (await queueMail(services, tx, mail)) ? undefined : code, expiresAt };
+  return { code, expiresAt, mail };
 }

@@ -4,7 +4,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import type { Db } from '../../platform/database/database.ts';
 import { hashToken } from '../../platform/ids.ts';
 import { job } from '../../platform/jobs.ts';
-import { sendMail } from '../../platform/mail/mail.ts';
+import { queueMail, sendMail } from '../../platform/mail/mail.ts';
 import type { Services } from '../../platform/services.ts';
 import { hashPassword } from './password-hash.ts';
 import { setPassword } from './passwords.ts';
@@ -23,7 +23,7 @@ export const mailResetCode = job<{ email: string }>('mail-reset-code', async (se
       // Someone who has only single sign-on cannot mail themselves a way around the provider's rules.
       .where('passwordHash', 'is not', null)
       .executeTakeFirst();
-    if (user) await issueResetCode(services, tx, user);
+    if (user) await queueMail(services, tx, (await issueResetCode(services, tx, user)).mail);
   });
   services.jobs.wake(sendMail);
 });

@@ -13,11 +13,10 @@ import { platformInfo } from './parent-platform.ts';
 import { mailResetCode } from './reset.ts';
 import { endSession, pruneSessions } from './sessions.ts';
 import { signInRoutes } from './sign-in-routes.ts';
-import { signUp } from './sign-up.ts';
 import { welcome } from './welcome.ts';
 
 export const auth: Feature = {
-  jobs: [pruneSessions, mailResetCode, signUp],
+  jobs: [pruneSessions, mailResetCode],
   routes: [
     handle(api.getSignInOptions, async ({ db, config }) => ({
       setupRequired: await setupRequired(db),

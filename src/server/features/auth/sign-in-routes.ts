@@ -3,6 +3,7 @@ import * as api from '../../../contract/auth/sign-in.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import { handle } from '../../platform/http/routes.ts';
 import { canMail } from '../../platform/mail/mail.ts';
+import { acceptsMail } from '../../platform/mail/smtp.ts';
 import { mailCharges, resetCodesFromAddress, trustCaller } from './limits.ts';
 import { assertOwnPlatform } from './parent-platform.ts';
 import { openRecovery, recoverAccount } from './recovery.ts';
@@ -32,6 +33,9 @@ export const signInRoutes = [
     if (!canMail(services))
       throw new ApiError('wrong_state', 'This installation sends no email. Ask a manager for a reset code.');
     await limiter.spendAll(mailCharges(request, input.email));
+    // Whether this recipient is refused must stay untold, since only an account's address is tried.
+    if (!(await acceptsMail(services)))
+      throw new ApiError('not_ready', 'No email can be sent now. Ask a manager for a reset code.');
     await jobs.enqueue(db, mailResetCode, input);
     jobs.wake(mailResetCode);
     return {};
@@ -46,13 +50,13 @@ export const signInRoutes = [
     return {};
   }),
 
-  handle(api.signUp, async ({ config, limiter, jobs, db }, { input: { email, name }, request }) => {
+  handle(api.signUp, async (services, { input: { email, name }, request }) => {
+    const { config, limiter } = services;
     assertOwnPlatform(config);
     if (config.signUp === 'off')
       throw new ApiError('forbidden', 'Sign-up is off. Ask a manager for an invitation.');
     await limiter.spendAll(mailCharges(request, email));
-    await jobs.enqueue(db, signUp, { email, name });
-    jobs.wake(signUp);
+    await signUp(services, { email, name });
     return {};
   }),
 

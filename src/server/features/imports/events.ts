@@ -14,7 +14,7 @@ import type { Services } from '../../platform/services.ts';
 import { announceEvent, changeEvent } from '../events/change.ts';
 import { createFlagList, readFlags, saveFlags } from '../flags/lists.ts';
 import { findOrInvite, knownPeople, mayInvite } from '../teams/enrol.ts';
-import { peopleChanged } from '../users/members.ts';
+import { withInvitesSent } from '../users/invite.ts';
 import { planTasks, type TaskPlan } from './challenges/tasks.ts';
 import { settingsIn, teamsIn } from './ctfd/event.ts';
 import { historyIn } from './ctfd/history.ts';
@@ -164,6 +164,5 @@ export const importEvent = (services: Services, { actor, input, request }: Call<
       return people.invites;
     });
     announceEvent(services, id, (listener) => managesEvent(listener, actor));
-    if (invites.length > 0) peopleChanged(services, organisationId);
-    return { ...outcome(), EventId: id, invites };
+    return withInvitesSent(services, actor, { ...outcome(), EventId: id, invites });
   });

@@ -10,7 +10,7 @@ import type { Services } from '../../platform/services.ts';
 import { changeEvent } from '../events/change.ts';
 import { findOrInvite, knownPeople, mayInvite, place, whyUnavailable } from '../teams/enrol.ts';
 import { insertTeam } from '../teams/membership.ts';
-import { peopleChanged } from '../users/members.ts';
+import { withInvitesSent } from '../users/invite.ts';
 import { createFindings, refusalOf } from './findings.ts';
 import { readRosterFile } from './roster-file.ts';
 
@@ -64,6 +64,5 @@ export async function importRoster(services: Services, call: Call<typeof endpoin
     findings.refuseIfFaulty();
     return { ...planned, invites };
   });
-  if (outcome.invites.length > 0) peopleChanged(services, event.organisationId);
-  return outcome;
+  return withInvitesSent(services, actor, outcome);
 }

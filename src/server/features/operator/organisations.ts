@@ -1,14 +1,13 @@
 import { sql } from 'kysely';
 import { ApiError } from '../../../contract/errors.ts';
 import type * as api from '../../../contract/operator/endpoints.ts';
-import type { Actor } from '../../access/actor.ts';
 import type { Db, Tx } from '../../platform/database/database.ts';
 import { containing, pageOf } from '../../platform/database/paging.ts';
 import { PUBLIC_ORGANISATION } from '../../platform/database/tables/scenarios.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
-import { inviteAccounts, renewInvitation } from '../auth/invitations.ts';
+import { inviteAccounts, mailInvite, renewInvitation } from '../auth/invitations.ts';
 import { assertOwnPlatform } from '../auth/parent-platform.ts';
 import { storedBytesOf } from '../captures/storage.ts';
 import { resourcesOf } from '../ranges/limits.ts';
@@ -79,37 +78,38 @@ export async function getOrganisation({ db }: Services, { input }: Call<typeof a
   return { ...present(row), Usage, Managers: await managersOf(db, row.id).execute() };
 }
 
-async function invite(services: Services, tx: Tx, actor: Actor, organisationId: string, email: string) {
+async function invite(services: Services, tx: Tx, organisationId: string, email: string) {
   assertOwnPlatform(services.config);
   await services.limiter.spend(MAILS_TO_ONE, email);
   const known = await managersOf(tx, organisationId).where('email', '=', email).executeTakeFirst();
-  if (known?.isPending) return renewInvitation(services, tx, known.userId, actor.name);
+  if (known?.isPending) return renewInvitation(services, tx, known.userId);
 
-  const invitation = { people: [{ email }], organisationId, isManager: true, invitedBy: actor.name };
+  const invitation = { people: [{ email }], organisationId, isManager: true };
   const [made] = (await inviteAccounts(services, tx, invitation)).invites;
   if (!made) throw ApiError.onField('email', 'This address already has an account', 'conflict');
   return made;
 }
 
-export function createOrganisation(
+export async function createOrganisation(
   services: Services,
   { actor, input }: Call<typeof api.createOrganisation>,
 ) {
   const id = newId('org');
-  return services.db.transaction().execute(async (tx) => {
+  const made = await services.db.transaction().execute(async (tx) => {
     await tx
       .insertInto('organisations')
       .values({ id, name: input.Name, product: input.product, localHost: input.LocalHost })
       .execute();
-    return { OrganisationId: id, invite: await invite(services, tx, actor, id, input.email) };
+    return invite(services, tx, id, input.email);
   });
+  return { OrganisationId: id, invite: await mailInvite(services, made, actor.name) };
 }
 
 export async function inviteManager(services: Services, { actor, input }: Call<typeof api.inviteManager>) {
   const { id } = await organisationNamed(services.db, input.OrganisationId);
-  const made = await services.db.transaction().execute((tx) => invite(services, tx, actor, id, input.email));
+  const made = await services.db.transaction().execute((tx) => invite(services, tx, id, input.email));
   peopleChanged(services, id);
-  return made;
+  return mailInvite(services, made, actor.name);
 }
 
 export async function updateOrganisation(services: Services, { input }: Call<typeof api.updateOrganisation>) {

@@ -13,8 +13,7 @@ import type { Services } from '../../platform/services.ts';
 import { inviteAccounts } from '../auth/invitations.ts';
 import { hasParentPlatform } from '../auth/parent-platform.ts';
 import { changeEvent } from '../events/change.ts';
-import { INVITATIONS } from '../users/invite.ts';
-import { peopleChanged } from '../users/members.ts';
+import { INVITATIONS, withInvitesSent } from '../users/invite.ts';
 import { findTeam, insertTeam, join, type Person, teamNamed, teamOfUser } from './membership.ts';
 
 const SUGGESTIONS = 8;
@@ -43,9 +42,9 @@ export async function findOrInvite(services: Services, tx: Tx, actor: Actor, wan
   const people = wanted.filter(({ email }) => !byEmail.has(email));
   if (people.length === 0 || !mayInvite(services, actor)) return { byEmail, invites: [] };
 
-  const { organisationId, name: invitedBy } = actor;
+  const { organisationId } = actor;
   await services.limiter.spend(INVITATIONS, organisationId, people.length);
-  const { invites } = await inviteAccounts(services, tx, { people, organisationId, invitedBy });
+  const { invites } = await inviteAccounts(services, tx, { people, organisationId });
   for (const { userId, email } of invites) byEmail.set(email, { id: userId, email });
   return { byEmail, invites };
 }
@@ -69,14 +68,13 @@ async function personNamed(services: Services, tx: Tx, { actor, input }: Call<ty
 }
 
 export async function addParticipant(services: Services, call: Call<typeof api.addParticipant>) {
-  const { event, input } = call;
+  const { actor, event, input } = call;
   const added = await changeEvent(services, event.id, async (tx) => {
     const team = input.teamId ? await findTeam(tx, event.id, input.teamId) : undefined;
     const { person, invites } = await personNamed(services, tx, call);
     return { TeamId: (await join(tx, event.id, person, team)).id, UserId: person.id, invites };
   });
-  if (added.invites.length > 0) peopleChanged(services, event.organisationId);
-  return added;
+  return withInvitesSent(services, actor, added);
 }
 
 /** Gives the reason if the person could not be placed. */
@@ -108,8 +106,7 @@ export async function addTeam(services: Services, { actor, event, input }: Call<
     }
     return { TeamId: team.id, invites };
   });
-  if (added.invites.length > 0) peopleChanged(services, event.organisationId);
-  return added;
+  return withInvitesSent(services, actor, added);
 }
 
 export async function importParticipants(
@@ -138,8 +135,7 @@ export async function importParticipants(
     }
     return { Added, invites, Skipped };
   });
-  if (outcome.invites.length > 0) peopleChanged(services, event.organisationId);
-  return outcome;
+  return withInvitesSent(services, actor, outcome);
 }
 
 export async function suggestParticipants(

@@ -2,6 +2,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import type * as api from '../../../contract/users/endpoints.ts';
 import { anyOf } from '../../platform/database/columns.ts';
 import type { Call } from '../../platform/http/routes.ts';
+import { mailNow } from '../../platform/mail/mail.ts';
 import type { Services } from '../../platform/services.ts';
 import { assertAddressProven } from '../auth/accounts.ts';
 import { removeMfa } from '../auth/mfa.ts';
@@ -57,14 +58,19 @@ function assertResettable(services: Services, { actor, input }: Call<typeof api.
 
 export async function resetUserPassword(services: Services, call: Call<typeof api.resetUserPassword>) {
   assertResettable(services, call);
-  const { code, expiresAt } = await services.db.transaction().execute(async (tx) => {
+  const { code, expiresAt, mail } = await services.db.transaction().execute(async (tx) => {
     const member = await lockOneChangeable(tx, call.actor, call.input.userId);
     if (member.isPending)
       throw new ApiError('wrong_state', 'This user has not signed in yet. Resend their invite instead.');
     await services.limiter.spend(MAILS_TO_ONE, member.email);
     return issueResetCode(services, tx, member);
   });
-  return { code, expiresAt: expiresAt.getTime() };
+  const [delivery] = await mailNow(services, [mail]);
+  return {
+    code: delivery?.sent ? undefined : code,
+    mailFailure: delivery?.mailFailure,
+    expiresAt: expiresAt.getTime(),
+  };
 }
 
 export async function resetUserMfa(services: Services, call: Call<typeof api.resetUserMfa>) {

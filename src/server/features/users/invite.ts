@@ -1,10 +1,17 @@
 import { ApiError } from '../../../contract/errors.ts';
 import { readAddressList } from '../../../contract/users/address-list.ts';
 import * as api from '../../../contract/users/endpoints.ts';
+import type { Actor } from '../../access/actor.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import type { RateLimit } from '../../platform/rate-limits.ts';
 import type { Services } from '../../platform/services.ts';
-import { inviteAccounts, renewInvitation } from '../auth/invitations.ts';
+import {
+  inviteAccounts,
+  mailInvite,
+  mailInvites,
+  type NewInvite,
+  renewInvitation,
+} from '../auth/invitations.ts';
 import { assertOwnPlatform } from '../auth/parent-platform.ts';
 import { grantRanges } from '../permissions/grants.ts';
 import { lockOneChangeable, peopleChanged } from './members.ts';
@@ -19,6 +26,16 @@ export const MAILS_TO_ONE: RateLimit = {
   seconds: 3600,
 };
 
+/** What follows the commit of any call that invites people to the caller's organisation. Gives the call's reply. */
+export async function withInvitesSent<Outcome extends { invites: NewInvite[] }>(
+  services: Services,
+  actor: Actor,
+  { invites, ...outcome }: Outcome,
+) {
+  if (invites.length > 0) peopleChanged(services, actor.organisationId);
+  return { ...outcome, invites: await mailInvites(services, invites, actor.name) };
+}
+
 export async function inviteUsers(services: Services, { actor, input }: Call<typeof api.inviteUsers>) {
   assertOwnPlatform(services.config);
   const { organisationId } = actor;
@@ -32,22 +49,21 @@ export async function inviteUsers(services: Services, { actor, input }: Call<typ
     const made = await inviteAccounts(services, tx, {
       people,
       organisationId,
-      invitedBy: actor.name,
       ...roles,
     });
     const userIds = made.invites.map(({ userId }) => userId);
     await grantRanges(tx, organisationId, userIds, input.ranges);
     return made;
   });
-  peopleChanged(services, organisationId);
-  return { invites, skippedUsers: skipped, invalidEmails: rejected };
+  return withInvitesSent(services, actor, { invites, skippedUsers: skipped, invalidEmails: rejected });
 }
 
-export function reinviteUser(services: Services, { actor, input }: Call<typeof api.reinviteUser>) {
+export async function reinviteUser(services: Services, { actor, input }: Call<typeof api.reinviteUser>) {
   assertOwnPlatform(services.config);
-  return services.db.transaction().execute(async (tx) => {
+  const invite = await services.db.transaction().execute(async (tx) => {
     const { userId, email } = await lockOneChangeable(tx, actor, input.userId);
     await services.limiter.spend(MAILS_TO_ONE, email);
-    return renewInvitation(services, tx, userId, actor.name);
+    return renewInvitation(services, tx, userId);
   });
+  return mailInvite(services, invite, actor.name);
 }

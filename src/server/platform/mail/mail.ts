@@ -6,13 +6,28 @@ import { deliver, type Mail } from './smtp.ts';
 export const canMail = ({ config }: Pick<Services, 'config'>) => config.smtpUrl !== undefined;
 
 /** The queue keeps finished jobs for days, and mail carries passwords and codes, so a job holds it sealed. */
-export const sendMail = job<{ sealed: string }>('send-mail', (services, { sealed }) =>
-  deliver(services, JSON.parse(services.secrets.open(sealed)) as Mail),
-);
+export const sendMail = job<{ sealed: string }>('send-mail', async (services, { sealed }) => {
+  const [failure] = await deliver(services, [JSON.parse(services.secrets.open(sealed)) as Mail]);
+  if (failure && !failure.final) throw new Error(failure.reason);
+});
 
-/** Sends the mail once `tx` commits, and never if it does not. Returns false when no SMTP server is set. */
-export async function queueMail(services: Pick<Services, 'config' | 'jobs' | 'secrets'>, tx: Db, mail: Mail) {
-  if (!canMail(services)) return false;
-  await services.jobs.enqueue(tx, sendMail, { sealed: services.secrets.seal(JSON.stringify(mail)) });
-  return true;
+/** For mail that nobody waits for. It is sent once `tx` commits, and never if that does not. */
+export const queueMail = (services: Pick<Services, 'jobs' | 'secrets'>, tx: Db, mail: Mail) =>
+  services.jobs.enqueue(tx, sendMail, { sealed: services.secrets.seal(JSON.stringify(mail)) });
+
+/** Where a mail did not go, its sender must hand over what it carried. Without a mail server, none has failed. */
+export interface Delivery {
+  sent: boolean;
+  mailFailure?: string;
+}
+
+/** Sends while the sender waits, so call it after the commit. What may yet succeed is also left to the queue. */
+export async function mailNow(services: Services, mails: readonly Mail[]): Promise<Delivery[]> {
+  if (!canMail(services) || mails.length === 0) return mails.map(() => ({ sent: false }));
+  const failures = await deliver(services, mails);
+  await services.db.transaction().execute(async (tx) => {
+    for (const [index, mail] of mails.entries())
+      if (failures[index]?.final === false) await queueMail(services, tx, mail);
+  });
+  return failures.map((failure) => ({ sent: !failure, mailFailure: failure?.reason }));
 }

@@ -1,4 +1,8 @@
 import { createTransport } from 'nodemailer';
+import pLimit from 'p-limit';
+import { isLoopback } from '../../../contract/network/addresses.ts';
+import { hasCode, messageOf } from '../../../os/errors.ts';
+import type { Config } from '../config.ts';
 import type { Services } from '../services.ts';
 
 export interface Mail {
@@ -8,31 +12,74 @@ export interface Mail {
   text: string;
 }
 
-const PATIENCE = { connectionTimeout: 15_000, greetingTimeout: 15_000, socketTimeout: 60_000 };
+export interface MailFailure {
+  /** A whole sentence, for whoever sent the mail. */
+  reason: string;
+  /** Another try would fail too. */
+  final: boolean;
+}
 
-/** A 5xx to the recipient or the message is final. One to our own sign-in is not: the operator can mend it. */
-const refusedForGood = (error: unknown) =>
+const PATIENCE = { connectionTimeout: 10_000, greetingTimeout: 10_000, socketTimeout: 20_000 };
+const CONNECTIONS = 4;
+/** Someone is waiting for the reply, so no mail of a batch is begun after this. */
+const BATCH_MS = 25_000;
+
+/** Mail carries passwords and codes, so it leaves this machine only under TLS. The URL's own options win. */
+function connect({ smtpUrl: url }: Config) {
+  if (!url) throw new Error('Mail is waiting, but TILTYARD_SMTP_URL is no longer set');
+  const requireTLS = !isLoopback(new URL(url).hostname.replaceAll(/[[\]]/g, ''));
+  return createTransport({ url, requireTLS, pool: true, maxConnections: CONNECTIONS, ...PATIENCE });
+}
+
+/** The reply code, if it is this recipient or message that was refused, and not we. */
+const refusalOf = (error: unknown) =>
   error instanceof Error &&
   'responseCode' in error &&
-  Number(error.responseCode) >= 500 &&
   'command' in error &&
-  ['RCPT TO', 'DATA'].includes(String(error.command));
+  ['RCPT TO', 'DATA'].includes(String(error.command))
+    ? Number(error.responseCode)
+    : undefined;
 
-/** Hands one mail to the SMTP server. It throws when another try may succeed. */
-export async function deliver({ config, log }: Pick<Services, 'config' | 'log'>, { to, ...mail }: Mail) {
-  if (!config.smtpUrl) throw new Error('Mail is waiting, but TILTYARD_SMTP_URL is no longer set');
-  const transport = createTransport({ url: config.smtpUrl, ...PATIENCE });
-  try {
-    await transport.sendMail({
-      ...mail,
-      from: config.mailFrom ?? { name: 'Tiltyard', address: `tiltyard@${new URL(config.url).hostname}` },
-      to: { name: '', address: to },
-      headers: { 'Auto-Submitted': 'auto-generated' },
-    });
-  } catch (error) {
-    if (!refusedForGood(error)) throw error;
-    log.warn({ err: error, to }, 'The SMTP server refused a mail');
-  } finally {
-    transport.close();
+function failureOf(error: unknown): MailFailure {
+  const refusal = refusalOf(error);
+  let what = refusal ? 'refused the mail' : 'could not be used';
+  if (hasCode(error, 'ETLS')) what = 'offered no encrypted connection, so nothing was sent';
+  return { reason: `The mail server ${what}. ${messageOf(error)}`, final: (refusal ?? 0) >= 500 };
+}
+
+/** Hands mails to the SMTP server, and gives for each one its failure, or nothing if the server took it. */
+export async function deliver({ config, log }: Pick<Services, 'config' | 'log'>, mails: readonly Mail[]) {
+  const transport = connect(config);
+  const from = config.mailFrom ?? { name: 'Tiltyard', address: `tiltyard@${new URL(config.url).hostname}` };
+  const late = AbortSignal.timeout(BATCH_MS);
+  /** Trouble with the server itself would only repeat for every mail. */
+  let outage: MailFailure | undefined;
+
+  async function send({ to, ...mail }: Mail): Promise<MailFailure | undefined> {
+    if (outage) return outage;
+    if (late.aborted) return { reason: 'The mail server was too slow to take every mail.', final: false };
+    try {
+      const headers = { 'Auto-Submitted': 'auto-generated' };
+      await transport.sendMail({ ...mail, from, to: { name: '', address: to }, headers });
+      return undefined;
+    } catch (error) {
+      log.warn({ err: error, to }, 'A mail was not sent');
+      if (!refusalOf(error)) outage = failureOf(error);
+      return failureOf(error);
+    }
   }
+  const slot = pLimit(CONNECTIONS);
+  return Promise.all(mails.map((mail) => slot(send, mail))).finally(() => transport.close());
+}
+
+/** Whether the SMTP server lets us in. It is told of no recipient. */
+export async function acceptsMail({ config, log }: Pick<Services, 'config' | 'log'>) {
+  const transport = connect(config);
+  return transport
+    .verify()
+    .catch((error: unknown) => {
+      log.warn({ err: error }, 'The mail server could not be used');
+      return false;
+    })
+    .finally(() => transport.close());
 }
