@@ -24,7 +24,9 @@ export type RoundOutcome = z.infer<typeof roundOutcome>;
 export const roundCount = z.object({
   Passed: z.number(),
   Failed: z.number(),
-  Void: z.number().describe('Rounds that fell in a pause or in an outage of the platform'),
+  Void: z
+    .number()
+    .describe('Rounds that fell in a pause, or in an outage of the platform before any was judged'),
   Last: roundOutcome,
 });
 export type RoundCount = z.infer<typeof roundCount>;
@@ -48,7 +50,9 @@ export const score = z.object({
   Solves: z
     .array(z.object({ FlagId: z.string(), Points: z.number(), Time: epochMs }))
     .optional()
-    .describe("For managers, and for the caller's own team"),
+    .describe(
+      "For managers, and for the caller's own team. A task scored by rounds is here from its first pass",
+    ),
   Awards: z.array(award).optional().describe('Likewise, if it has any'),
   Hidden: z.boolean().optional().describe('For managers'),
 });
@@ -58,7 +62,9 @@ export type Score = z.infer<typeof score>;
 export const task = z.object({
   FlagId: z.string(),
   Name: z.string(),
-  Value: z.number().describe('After decay, and before hints'),
+  Value: z
+    .number()
+    .describe('After decay, and before hints. Under private scoring a participant gets it before decay'),
   Tags: z.array(z.string()),
   Submitted: z.boolean().describe("Whether the caller's team has solved it"),
   HasHint: z.boolean(),
@@ -82,7 +88,10 @@ export const task = z.object({
     .describe('If it needs all its answers'),
   Rounds: roundCount.optional(),
   MinimumValue: z.number().optional().describe('If its value decays'),
-  FirstSolveBonus: z.number().optional().describe('While it is still to be had'),
+  FirstSolveBonus: z
+    .number()
+    .optional()
+    .describe('While it is still to be had, or under private scoring always'),
 });
 export type Task = z.infer<typeof task>;
 

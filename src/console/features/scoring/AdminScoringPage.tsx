@@ -6,7 +6,7 @@ import { LEADERS, type Score, type Task } from '../../../contract/scoring/entiti
 import { Loaded } from '../../api/Loaded.tsx';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
-import { counted } from '../../ui/format.ts';
+import { counted, formatTime } from '../../ui/format.ts';
 import { useList } from '../../ui/list.ts';
 import { SearchBox } from '../../ui/SearchBox.tsx';
 import { NamedColumns } from '../events/NamedColumns.tsx';
@@ -17,6 +17,7 @@ import { scoresQuery } from './queries.ts';
 import { SharedFlagsNotice } from './SharedFlagsNotice.tsx';
 import { SolveSwitch, TeamControls } from './TeamControls.tsx';
 import { TeamName } from './TeamName.tsx';
+import { Tick } from './Tick.tsx';
 
 const SEARCH_DELAY_MS = 500;
 
@@ -38,11 +39,28 @@ function useSelection() {
   };
 }
 
+/** It is solved from its first pass, which no click grants or revokes. */
+function RoundsTick({ team, task }: { team: Score; task: Task }) {
+  const solve = team.Solves?.find(({ FlagId }) => FlagId === task.FlagId);
+  return (
+    <Group gap={6} p={4} wrap="nowrap">
+      <Tick solved={solve !== undefined} title={solve && formatTime(solve.Time)} />
+      <Text c="dimmed" size="xs" textWrap="nowrap">
+        {solve ? `${counted(solve.Points, 'point')} by round` : 'By round'}
+      </Text>
+    </Group>
+  );
+}
+
 function TickTable({ tasks, teams }: { tasks: Task[]; teams: Score[] }) {
   const ticksOf = (team: Score): Column<Task> => ({
     header: team.Rank ? `${team.Rank}. ${team.Name}` : `${team.Name} (hidden)`,
     cell: (task) =>
-      task.Kind === 'rounds' ? <Text c="dimmed">By round</Text> : <SolveSwitch team={team} task={task} />,
+      task.Kind === 'rounds' ? (
+        <RoundsTick team={team} task={task} />
+      ) : (
+        <SolveSwitch team={team} task={task} />
+      ),
   });
   const columns: Column<Task>[] = [
     {

@@ -1,7 +1,7 @@
-import { Badge, SimpleGrid, Stack, Title } from '@mantine/core';
+import { Badge, SimpleGrid, Stack, Text, Title } from '@mantine/core';
 import { IconPresentation, IconTrophy } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { Award, Score } from '../../../contract/scoring/entities.ts';
+import type { Award, Score, Task } from '../../../contract/scoring/entities.ts';
 import { Loaded } from '../../api/Loaded.tsx';
 import { type Column, DataTable, Rows } from '../../ui/DataTable.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -33,6 +33,8 @@ const OwnAwards = ({ awards }: { awards: Award[] | undefined }) =>
       />
     </Panel>
   );
+
+const dependsOnOthers = (task: Task) => task.MinimumValue !== undefined || task.FirstSolveBonus !== undefined;
 
 export function ParticipantScoringPage() {
   const { EventId: eventId, TeamId, PrivateScoring } = useEvent();
@@ -89,6 +91,12 @@ export function ParticipantScoringPage() {
                   paging={{ list, total: pagination.total }}
                   empty={<EmptyState icon={IconTrophy} title="No scores to show" />}
                 />
+                {PrivateScoring && Flags.some(dependsOnOthers) && (
+                  <Text c="dimmed" size="xs">
+                    Your points are shown before decay and first-solve bonuses, which would tell how others
+                    are doing. Your managers see the final score.
+                  </Text>
+                )}
                 <OwnAwards awards={Chart.find((score) => score.TeamId === TeamId)?.Awards} />
               </Stack>
               <Stack gap="xs">

@@ -32,8 +32,5 @@ export async function signUp(services: Services, person: { email: string; name: 
   });
   throw failure.final
     ? ApiError.onField('email', 'Mail to this address was refused. Check how it is spelt')
-    : new ApiError(
-        'not_ready',
-        'The email could not be sent, so nothing was created. Try again later.',
-      );
+    : new ApiError('not_ready', 'The email could not be sent, so nothing was created. Try again later.');
 }

@@ -183,7 +183,7 @@ test('Check now scores once, tells a team only of what is open to it, and is lim
   expect(await own()).toHaveLength(2);
 });
 
-test('rounds score while a service is up, and are void in a pause and while the server is down', async () => {
+test('rounds score while a service is up, go on as they were while the server is down, and are void in a pause', async () => {
   const { event, eventId, blue } = await oneTeam([
     task('Shop', { Type: 'http', Port: 80, Interval: 1 }, { Kind: 'rounds', Value: 3 }),
     task('Shut', { Type: 'closed', Port: 23, Interval: 1 }, { Value: 1000 }),
@@ -210,7 +210,11 @@ test('rounds score while a service is up, and are void in a pause and while the 
 
   server.advanceClock(8000);
   await server.restart();
-  expect(await seen(blue, 'The server was down')).toMatchObject({ Outcome: 'void' });
+  const down = 'The server was down, so the last outcome stands';
+  expect([await seen(blue, down), await seen(red, down)]).toMatchObject([
+    { Outcome: 'passed' },
+    { Outcome: 'failed' },
+  ]);
   await event.manager.call(pauseEvent, { eventId });
   expect(await seen(blue, 'The event was paused')).toMatchObject({ Outcome: 'void' });
 

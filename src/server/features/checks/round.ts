@@ -100,10 +100,10 @@ export async function runRound({ services, stopping, slot }: Prober, round: Roun
   for (const team of teams) announceChecks(services, contest, team);
 }
 
-/** Enough to show an outage. More would only fill the database. */
+/** Beyond this an outage is a break in the event, which scores for nobody. */
 const MISSED_LIMIT = 120;
 
-/** Marks the rounds after the one that began at `last` as void, up to this one. */
+/** Stores the rounds after the one that began at `last`, up to this one, as lost through our fault. */
 export async function voidMissed(services: Services, round: Round, last: number) {
   const interval = round.check.Interval * 1000;
   const count = Math.min(MISSED_LIMIT, Math.floor((round.start - last) / interval) - 1);

@@ -8,7 +8,7 @@ import { scheduleOf } from '../events/present.ts';
 import { achievedAt, type Competitor } from '../scoring/competitor.ts';
 import type { Contest } from '../scoring/contest.ts';
 import { teamIdsOf } from '../scoring/load.ts';
-import { roundCountOf, viewOf } from '../scoring/view.ts';
+import { roundCountOf, type View, viewOf } from '../scoring/view.ts';
 import { matrixOf } from './matrix.ts';
 import { timelineOf } from './timeline.ts';
 
@@ -28,7 +28,12 @@ function playedMs({ event }: Contest, team: Competitor, { Prerequisites }: Flag,
   return Math.max(0, time - opened - sum(paused));
 }
 
-function summarise(contest: Contest, flag: Flag, names: Map<Competitor, string>): Report['Tasks'][number] {
+function summarise(
+  contest: Contest,
+  view: View,
+  flag: Flag,
+  names: Map<Competitor, string>,
+): Report['Tasks'][number] {
   const { FlagId, Name, Category, Tags } = flag;
   const teams = [...names.keys()];
   const solves = teams
@@ -45,7 +50,7 @@ function summarise(contest: Contest, flag: Flag, names: Map<Competitor, string>)
     Name,
     Category,
     Tags,
-    Value: contest.live.priceOf(flag).value,
+    Value: view.worthOf(flag),
     Solves: solves.length,
     FirstTeam: solves[0] && names.get(solves[0].team),
     FastestMs: durations[0],
@@ -90,7 +95,7 @@ export async function reportOf(
   const names = new Map(rows.map(({ score, competitor }) => [competitor, score.Name]));
 
   const Tasks = contest.flagList.Flags.flatMap((flag) => {
-    const summary = summarise(contest, flag, names);
+    const summary = summarise(contest, view, flag, names);
     return flag.Hidden && summary.Solves === 0 ? [] : [summary];
   });
   const wrong = await wrongCounts(db, contest.event.id);

@@ -1,17 +1,19 @@
 import type { Team } from '../../../contract/events/entities.ts';
 import type { Flag } from '../../../contract/flags/entities.ts';
-import type { Award, RoundCount } from '../../../contract/scoring/entities.ts';
+import type { Award, RoundCount, RoundOutcome } from '../../../contract/scoring/entities.ts';
 import { publicName } from '../teams/roster.ts';
 
-interface TakenHint {
+export interface TakenHint {
   position: number;
   cost: number;
   time: number;
 }
 
-interface RoundRecord extends Omit<RoundCount, 'Passed'> {
+export interface RoundRecord extends Omit<RoundCount, 'Passed'> {
   passes: { time: number; points: number }[];
   lastRound: number;
+  /** The last round that was not void. */
+  judged?: { round: number; outcome: RoundOutcome };
 }
 
 /** All that a team has done. The maps are by flag id. */
@@ -42,7 +44,7 @@ export function append<T>(lists: Map<string, T[]>, key: string, item: T) {
   list.push(item);
 }
 
-/** When the team solved a flag, or first passed a round of it. */
+/** When the team solved a flag. A task that is scored by rounds counts as solved from its first pass. */
 export const achievedAt = (team: Competitor, flagId: string) =>
   team.solves.get(flagId) ?? team.rounds.get(flagId)?.passes[0]?.time;
 

@@ -4,7 +4,7 @@ import type { Award, RoundOutcome } from '../../../contract/scoring/entities.ts'
 import type { EventRow } from '../../platform/database/tables/events.ts';
 import { createAnswerKey } from '../flags/answer-key.ts';
 import { type Board, boardFrom, storedBoardOf } from './board.ts';
-import { type Competitor, competitorOf } from './competitor.ts';
+import { append, type Competitor, competitorOf, type RoundRecord, type TakenHint } from './competitor.ts';
 import { Tally } from './tally.ts';
 
 export interface Solve {
@@ -40,6 +40,8 @@ export class Contest {
   /** The frozen board, once the database holds it. */
   pinned: Board | undefined;
   #frozen: Board | undefined;
+  /** The time of the last thing that any team did for its score. */
+  #latest = -Infinity;
   /** Solves and first passes, in the order that they were learnt. */
   readonly #achievements: Parameters<Tally['count']>[] = [];
 
@@ -57,8 +59,26 @@ export class Contest {
 
   /** What participants and the public see. */
   boardAt(now: Date): Board {
-    if (!isFrozen(this.event, now)) return this.live;
-    return this.pinned ?? (this.#frozen ??= this.#boardAtFreeze());
+    if (this.pinned) return this.pinned;
+    return isFrozen(this.event, now) ? (this.#frozen ??= this.#boardAtFreeze()) : this.live;
+  }
+
+  /** What a team sees under private scoring. No solve is counted, so neither decay nor a bonus tells of others. */
+  boardAlone(team: Competitor | undefined): Board {
+    return new Tally(this.flagList.Flags, team ? [team] : [], this.event.freezesAt?.getTime());
+  }
+
+  /**
+   * The time to store for something that happens now. Ties, first solves and hints' costs go by these times,
+   * so they keep their order when the clock steps back.
+   */
+  timeFor(now: Date) {
+    this.#latest = now.getTime() < this.#latest ? this.#latest + 1 : now.getTime();
+    return new Date(this.#latest);
+  }
+
+  #note(time: number) {
+    this.#latest = Math.max(this.#latest, time);
   }
 
   #boardAtFreeze() {
@@ -68,6 +88,7 @@ export class Contest {
   }
 
   #achieve(team: Competitor, flagId: string, time: number) {
+    this.#note(time);
     this.#achievements.push([team, flagId, time]);
     this.live.count(team, flagId, time);
     this.live.reread(team);
@@ -90,7 +111,14 @@ export class Contest {
     }
   }
 
+  learnHint(team: Competitor, flagId: string, hint: TakenHint) {
+    this.#note(hint.time);
+    append(team.hints, flagId, hint);
+    this.live.reread(team);
+  }
+
   learnAward(team: Competitor, award: Award) {
+    this.#note(award.Time);
     team.awards.push(award);
     this.live.reread(team);
   }
@@ -98,7 +126,7 @@ export class Contest {
   learnRound({ teamId, flagId, round, outcome, points, checkedAt }: Round) {
     const team = this.teams.get(teamId);
     if (!team) return;
-    const record = team.rounds.get(flagId) ?? {
+    const record: RoundRecord = team.rounds.get(flagId) ?? {
       passes: [],
       Failed: 0,
       Void: 0,
@@ -107,12 +135,15 @@ export class Contest {
     };
     team.rounds.set(flagId, record);
     if (round >= record.lastRound) Object.assign(record, { Last: outcome, lastRound: round });
+    if (outcome !== 'void' && round >= (record.judged?.round ?? -Infinity))
+      record.judged = { round, outcome };
     if (outcome !== 'passed') {
       record[outcome === 'failed' ? 'Failed' : 'Void'] += 1;
       return;
     }
 
     const time = checkedAt.getTime();
+    this.#note(time);
     const place = record.passes.findLastIndex((pass) => pass.time <= time) + 1;
     record.passes.splice(place, 0, { time, points });
     if (place === 0) this.#achieve(team, flagId, time);

@@ -67,7 +67,7 @@ export async function loadContest(db: Db, secrets: Secrets, eventId: string) {
   contest.learnSolves(solves);
   for (const { teamId, flagId, position, cost, revealedAt } of hints) {
     const team = contest.teams.get(teamId);
-    if (team) append(team.hints, flagId, { position, cost, time: revealedAt.getTime() });
+    if (team) contest.learnHint(team, flagId, { position, cost, time: revealedAt.getTime() });
   }
   for (const { teamId, flagId, sealedValue } of values)
     contest.learnTeamValues(teamId, [[flagId, secrets.open(sealedValue)]]);

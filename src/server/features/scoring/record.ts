@@ -17,7 +17,7 @@ interface TeamAndFlag {
 export interface RoundResult extends TeamAndFlag {
   /** Rises with time. A team has one result for each flag and round: a second one is ignored. */
   round: number;
-  /** `void` when the fault was ours, so that the round counts neither for the team nor against it. */
+  /** `void` when the fault was ours. */
   outcome: RoundOutcome;
   /** Give all teams the same time for one round, or the order of probing decides their ties. */
   at: Date;
@@ -43,7 +43,7 @@ export async function addSolve(
   { flagId, source, userId }: { flagId: string; source: 'check' | 'grant'; userId?: string },
 ) {
   if (team.solves.has(flagId)) return false;
-  const solve = { teamId: team.TeamId, flagId, solvedAt: services.now() };
+  const solve = { teamId: team.TeamId, flagId, solvedAt: contest.timeFor(services.now()) };
   await services.db
     .insertInto('solves')
     .values({ ...solve, source, userId })
@@ -63,16 +63,27 @@ export const recordCheckSolve = (services: Services, eventId: string, passed: Te
     return addSolve(services, contest, open.team, { flagId: passed.flagId, source: 'check' });
   });
 
+/** Rivals go on scoring through a fault of ours, so the team is taken to have done as it did when last judged. */
+function outcomeOf(team: Competitor, { flagId, outcome, detail = '' }: RoundResult) {
+  const last = outcome === 'void' ? team.rounds.get(flagId)?.judged : undefined;
+  return last
+    ? { outcome: last.outcome, detail: `${detail}, so the last outcome stands` }
+    : { outcome, detail };
+}
+
+const PAUSED = { outcome: 'void', detail: 'The event was paused' } as const;
+
 /**
  * Stores results of tasks of the kind `rounds` in one commit, and says how many were new. A pass earns the flag's
  * present value. A round in a pause is void, and one outside the event or of a task that is not open is dropped.
  */
 export const recordRounds = (services: Services, eventId: string, results: readonly RoundResult[]) =>
   changeScores(services, eventId, async (contest) => {
-    const rows = results.flatMap(({ at, round, detail = '', ...result }) => {
+    const rows = results.flatMap((result) => {
+      const { at, round } = result;
       const open = openTask(contest, result, at);
       if (open?.flag.Kind !== 'rounds') return [];
-      const outcome = pausedAt(contest, at) ? 'void' : result.outcome;
+      const { outcome, detail } = pausedAt(contest, at) ? PAUSED : outcomeOf(open.team, result);
       const points = outcome === 'passed' ? open.flag.Value : 0;
       // A team's service may answer with anything, and PostgreSQL takes neither a NUL nor half a character.
       const text = detail.slice(0, 1000).replaceAll(/[\0\p{Surrogate}]/gu, '\uFFFD');

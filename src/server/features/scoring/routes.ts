@@ -24,7 +24,8 @@ function inWords({ status, flags, team }: Verdict, view: View) {
     return `Your team has ${Found} of the ${Needed} answers to ${flag.Name}.`;
   }
   const points = flags.reduce((sum, solved) => sum + view.rewardFor(team, solved), 0);
-  return `Correct! You solved ${names} for ${points} ${points === 1 ? 'point' : 'points'}.`;
+  const decays = view.alone && flags.some(({ Decay }) => Decay);
+  return `Correct! You solved ${names} for ${points} ${points === 1 ? 'point' : 'points'}${decays ? ', before decay' : ''}.`;
 }
 
 async function submitFlag(services: Services, { actor, contest, input }: Call<typeof api.submitFlag>) {

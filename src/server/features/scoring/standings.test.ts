@@ -116,6 +116,7 @@ async function aGame(manager: any, users: any[], firstRules: any[]) {
   const teams = TEAMS.map((name) => ({ name, hidden: false }));
   const history: (Deed | undefined)[] = [];
   const model = { teams, flags, history };
+  const lastJudged = new Map<number, string>();
   const state = { frozen: undefined as typeof model | undefined, pausedFor: 0 };
 
   const ids = (by: number, n: number) => ({ eventId, teamId: teamIds[by]!, flagId: event.Flags[n]!.FlagId });
@@ -164,7 +165,9 @@ async function aGame(manager: any, users: any[], firstRules: any[]) {
     async round({ team: by, outcome }) {
       const result = { ...ids(by, ROUNDS), round: history.push(undefined), outcome, at: services.now() };
       await recordRounds(services, eventId, [result, result]);
-      if (isOpen(by, ROUNDS) && outcome === 'passed')
+      if (!isOpen(by, ROUNDS)) return;
+      if (outcome !== 'void') lastJudged.set(by, outcome);
+      if (lastJudged.get(by) === 'passed')
         history.push({ kind: 'round', team: by, flag: ROUNDS, points: flags.get(ROUNDS).Value });
     },
     async award({ team: by, points }) {

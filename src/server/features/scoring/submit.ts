@@ -59,6 +59,7 @@ async function settle(services: Services, contest: Contest, submissions: Submiss
   const verdicts: PromiseSettledResult<Verdict>[] = [];
   for (const submission of submissions) verdicts.push(...(await Promise.allSettled([judge(submission)])));
   const judged = verdicts.flatMap((verdict) => (verdict.status === 'fulfilled' ? [verdict.value] : []));
+  for (const verdict of judged) if (verdict.status === 'new') verdict.at = contest.timeFor(verdict.at);
 
   await store(services, judged);
 

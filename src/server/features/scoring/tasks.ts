@@ -7,28 +7,27 @@ import type { Services } from '../../platform/services.ts';
 import { downloadUrl } from '../documents/present.ts';
 import { announceScores } from './announce.ts';
 import { changeScores } from './change.ts';
-import { append, isLocked } from './competitor.ts';
+import { isLocked } from './competitor.ts';
 import { playingTeam } from './judge.ts';
 import { viewOf } from './view.ts';
 
 export const revealHint = (services: Services, { actor, event, input }: Call<typeof api.revealHint>) =>
   changeScores(services, event.id, async (contest) => {
     const { flagId, index: position } = input;
-    const revealedAt = services.now();
-    const team = playingTeam(contest, actor.userId, revealedAt);
+    const team = playingTeam(contest, actor.userId, services.now());
     const flag = contest.flags.get(flagId);
     const hint = flag && !flag.Hidden && !isLocked(team, flag) ? hintsOf(flag)[position] : undefined;
     if (!hint) throw new ApiError('not_found', 'could not find hint');
     if (team.hints.get(flagId)?.some((taken) => taken.position === position)) return { Hint: hint.Text };
 
+    const revealedAt = contest.timeFor(services.now());
     const cost = team.solves.has(flagId) ? 0 : hint.Cost;
     await services.db
       .insertInto('revealedHints')
       .values({ teamId: team.TeamId, flagId, position, cost, userId: actor.userId, revealedAt })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
-    append(team.hints, flagId, { position, cost, time: revealedAt.getTime() });
-    contest.live.reread(team);
+    contest.learnHint(team, flagId, { position, cost, time: revealedAt.getTime() });
     announceScores(services, contest, team);
     return { Hint: hint.Text };
   });

@@ -5,7 +5,7 @@ import { LEADERS, type Score, type Task } from '../../../contract/scoring/entiti
 import { scoresPrivately } from '../../access/event-access.ts';
 import { scheduleOf } from '../events/present.ts';
 import { rewardOf, type Standing } from './board.ts';
-import { achievedAt, type Competitor, hintCostBy, isLocked } from './competitor.ts';
+import { achievedAt, type Competitor, hintCostBy, isLocked, paidRounds } from './competitor.ts';
 import type { Contest } from './contest.ts';
 
 interface Viewer {
@@ -34,8 +34,8 @@ export const partsOf = (team: Competitor | undefined, { FlagId, CorrectAnswers }
 
 /** What one caller may know of a contest. Every scoring reply to someone signed in is built from this. */
 export function viewOf(contest: Contest, { team: own, admin, now }: Viewer) {
-  const board = admin ? contest.live : contest.boardAt(now);
   const alone = !admin && scoresPrivately(contest.event);
+  const board = admin ? contest.live : alone ? contest.boardAlone(own) : contest.boardAt(now);
   const standingOf = (team: Competitor) => board.standingOf(team.TeamId) ?? unranked(team);
   const ranked = alone ? [] : board.standings;
 
@@ -49,9 +49,14 @@ export function viewOf(contest: Contest, { team: own, admin, now }: Viewer) {
     );
 
   const solvesOf = (team: Competitor) =>
-    Array.from(team.solves, ([FlagId, Time]) => {
-      const flag = contest.flags.get(FlagId);
-      return { FlagId, Points: flag ? rewardFor(team, flag) : 0, Time };
+    contest.flagList.Flags.flatMap((flag) => {
+      const { FlagId } = flag;
+      const Time = achievedAt(team, FlagId);
+      if (Time === undefined) return [];
+      const solved = team.solves.has(FlagId) ? rewardFor(team, flag) : 0;
+      return [
+        { FlagId, Points: paidRounds(team, FlagId).reduce((sum, { points }) => sum + points, solved), Time },
+      ];
     }).sort((a, b) => a.Time - b.Time);
 
   function scoreOf({ full, rank }: Standing): Score {
@@ -103,8 +108,10 @@ export function viewOf(contest: Contest, { team: own, admin, now }: Viewer) {
   }
 
   return {
+    alone,
     scoreOf,
     rewardFor,
+    worthOf: (flag: Flag) => board.priceOf(flag).value,
 
     /** In rank order, then the hidden teams that the caller may see. Managers also search members' addresses. */
     search(text: string) {

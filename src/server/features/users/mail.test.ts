@@ -25,13 +25,19 @@ const signsIn = async (email: string, password: string) =>
 test('every call that invites mails the password, or else gives it to the sender with the reason', async () => {
   const { eventId, manager } = await anEvent(server);
   const operator = await server.addUser({ isManager: true, isOperator: true });
-  const { OrganisationId } = await operator.call(createOrganisation, { Name: 'A', product: 'pro', email: 'a@mail.test' });
+  const { OrganisationId } = await operator.call(createOrganisation, {
+    Name: 'A',
+    product: 'pro',
+    LocalHost: false,
+    email: 'a@mail.test',
+  });
   const ways: Record<string, (email: string) => Promise<any>> = {
     users: (email) => manager.call(api.inviteUsers, { emails: [email] }),
     participant: (email) => manager.call(addParticipant, { eventId, email }),
     team: (email) => manager.call(addTeam, { eventId, name: email.split('@')[0]!, emails: [email] }),
     list: (email) => manager.call(importParticipants, { eventId, list: email }),
-    organisation: (email) => operator.call(createOrganisation, { Name: email, product: 'pro', email }),
+    organisation: (email) =>
+      operator.call(createOrganisation, { Name: email, product: 'pro', LocalHost: false, email }),
     manager: (email) => operator.call(inviteManager, { OrganisationId, email }),
   };
   for (const [way, call] of Object.entries(ways)) {
