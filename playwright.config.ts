@@ -24,8 +24,6 @@ export default defineConfig({
   // The tests share one installation, and each may count on finding it without ranges.
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
-  // One that passes only at its second try is listed as flaky.
-  retries: process.env.CI ? 1 : 0,
   reporter: 'list',
   // Generous limits: they are there to end a hang, and no test measures time.
   timeout: 300_000,

@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { ApiError } from '../../src/contract/errors.ts';
+import { FUZZ_SEED } from './fuzz/slice.ts';
 
 // prettier-ignore
 const piece = fc.constantFrom('', '"', ',', '\n', '\0', '[', '{', '}', ':', '-1', '1e99', 'null', '<', '&', '*a', '\uD800', '__proto__');
@@ -50,7 +51,7 @@ export async function expectReadOrRefused<T>(inputs: fc.Arbitrary<T>, read: (giv
         seen.add('refused');
       }
     }),
-    { numRuns: Number(process.env.TILTYARD_FUZZ_RUNS ?? 150) },
+    { seed: FUZZ_SEED, numRuns: Number(process.env.TILTYARD_FUZZ_RUNS ?? 150) },
   );
   expect(seen).toEqual(new Set(['read', 'refused']));
 }

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type CallName, inputs, MAX_LINE } from '../../../src/host/protocol.ts';
 import { startDaemon, type TestDaemon } from '../../support/daemon.ts';
 import { describeMutation, mutationsOf } from '../../support/fuzz/mutations.ts';
-import { slice } from '../../support/fuzz/slice.ts';
+import { FUZZ_SEED, slice } from '../../support/fuzz/slice.ts';
 import { ANY_TYPE, TEXTS, toJson } from '../../support/fuzz/values.ts';
 import { asRoot, hostingMissing } from '../../support/installation.ts';
 import { requires } from '../../support/requirements.ts';
@@ -145,7 +145,12 @@ test('the daemon refuses malformed, oversized and odd requests, stays up, and ch
     { call: value, input: {} },
     { call: 'removeRange', input: value },
   ]);
-  const lines = [...envelopes.map(toJson), '', '{"call":', ...fc.sample(fc.uint8Array(), 20)];
+  const lines = [
+    ...envelopes.map(toJson),
+    '',
+    '{"call":',
+    ...fc.sample(fc.uint8Array(), { seed: FUZZ_SEED, numRuns: 20 }),
+  ];
   for (const line of lines)
     expect(await ask(Buffer.concat([Buffer.from(line), Buffer.from('\n')]))).toHaveProperty('error');
   expect(await ask('x'.repeat(MAX_LINE + 1))).not.toHaveProperty('result');
