@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { totalmem } from 'node:os';
+import { join } from 'node:path';
 import { run } from '../os/run.ts';
+import { namesIn } from './layout.ts';
 import { prepareParentGroup } from './linux/cgroups.ts';
 
 const GB = 2 ** 30;
@@ -26,18 +28,26 @@ const LEAST = {
   'net/ipv4/neigh/default/gc_thresh3': 262_144,
 };
 
-export const hasBridgeFilter = () => existsSync('/proc/sys/net/bridge');
+const BRIDGE_SETTINGS = '/proc/sys/net/bridge';
 
-/** Loads the kernel's parts and raises its limits, until the next reboot. Each change is told to the operator. */
-export async function tuneKernel(tell: (line: string) => void) {
-  const hadBridgeFilter = hasBridgeFilter();
+export const hasBridgeFilter = () => existsSync(BRIDGE_SETTINGS);
+
+/**
+ * br_netfilter starts by sending all bridged traffic through the host's firewall, which cuts off the guests of libvirt
+ * and LXD. Its settings belong to each network namespace, so turning them off here leaves ranges' routers filtered.
+ */
+export async function loadModules(bridgeSettings = BRIDGE_SETTINGS) {
+  const hadBridgeFilter = existsSync(bridgeSettings);
   // What does not load is named by the checks.
   await run(['modprobe', '--all', 'br_netfilter', 'loop', 'overlay', 'tun', 'veth']).catch(() => {});
-  if (!hadBridgeFilter && hasBridgeFilter()) {
-    tell(
-      "Loaded br_netfilter. Traffic on the host's own bridges, if it has any, now passes through its firewall too.",
-    );
-  }
+  if (hadBridgeFilter) return;
+  for (const name of namesIn(bridgeSettings))
+    if (name.startsWith('bridge-nf-call-')) writeFileSync(join(bridgeSettings, name), '0');
+}
+
+/** Loads the kernel's parts and raises its limits, until the next reboot. Each raised limit is told to the operator. */
+export async function tuneKernel(tell: (line: string) => void) {
+  await loadModules();
 
   for (const [name, least] of Object.entries(LEAST)) {
     if (!existsSync(`/proc/sys/${name}`) || readSetting(name) >= least) continue;
