@@ -12,8 +12,13 @@ export const imageReferenceProblem = (reference: string): Problem =>
     ? undefined
     : 'Not valid AMI. Here it is an image reference, such as nginx:1.27';
 
-/** The host that a reference names, or the one that container tools assume. */
-export function registryOf(reference: string) {
-  const [first = '', ...rest] = reference.split('/');
-  return rest.length > 0 && /[.:]|^localhost$/.test(first) ? first : 'docker.io';
+/** Fills in what container tools assume where a reference is silent. A digest wins over a tag. */
+export function partsOfReference(reference: string) {
+  const [name = '', digest] = reference.split('@');
+  const [first = '', ...rest] = name.split('/');
+  const hasRegistry = rest.length > 0 && /[.:]|^localhost$/.test(first);
+  const registry = hasRegistry ? first : 'docker.io';
+  const [path = '', tag = 'latest'] = (hasRegistry ? rest.join('/') : name).split(':');
+  const repository = registry === 'docker.io' && !path.includes('/') ? `library/${path}` : path;
+  return { registry, repository, version: digest ?? tag };
 }
