@@ -20,7 +20,7 @@ import { createContests } from './features/scoring/contests.ts';
 import { createChanges, everyone } from './platform/changes.ts';
 import type { Config } from './platform/config.ts';
 import { openDataFolder } from './platform/data-folder.ts';
-import { openDatabase } from './platform/database/database.ts';
+import { openOwnDatabase } from './platform/database/own-database.ts';
 import { embeddedUpkeep } from './platform/database/upkeep.ts';
 import { openFileStore } from './platform/files/store.ts';
 import { createApp } from './platform/http/app.ts';
@@ -56,12 +56,9 @@ async function createServices(
 ) {
   const { folder, release } = await openDataFolder(config.data);
   defer(release);
-  const secrets = await loadSecrets(join(folder, 'secret.key'));
-  const { db, pool, close } = await openDatabase(
-    { url: config.databaseUrl, embeddedFolder: join(folder, 'db') },
-    log,
-  );
+  const { db, pool, close } = await openOwnDatabase(folder, config.databaseUrl, log);
   defer(close);
+  const secrets = await loadSecrets(join(folder, 'secret.key'));
 
   const changes = createChanges((error) => log.warn({ err: error }, 'Could not announce a change'));
   const installation = await loadInstallation(db);

@@ -1,7 +1,6 @@
 import { CamelCasePlugin, Kysely, PostgresDialect, type Transaction } from 'kysely';
 import type { Logger } from 'pino';
 import { openEmbedded } from './embedded.ts';
-import { migrate } from './migrate.ts';
 import { openPostgres } from './postgres.ts';
 import { withPreparedStatements } from './prepared.ts';
 import type { Tables } from './tables.ts';
@@ -24,16 +23,4 @@ export async function connect({ url, embeddedFolder }: Location, log: Logger) {
     plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
   });
   return { db, pool: backend.pool, close: () => backend.close() };
-}
-
-/** Opens the database, and brings it up to this version in one transaction. */
-export async function openDatabase(location: Location, log: Logger) {
-  const database = await connect(location, log);
-  try {
-    await database.db.transaction().execute(migrate);
-  } catch (error) {
-    await database.close();
-    throw error;
-  }
-  return database;
 }

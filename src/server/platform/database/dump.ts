@@ -29,6 +29,8 @@ async function tablesOf(db: Db) {
   return rows.map(({ name }) => name);
 }
 
+export const isEmpty = async (db: Db) => (await tablesOf(db)).length === 0;
+
 /** Runs `work` on the database as it is at one instant. */
 export const atOneInstant = <T>(db: Db, work: (tx: Tx) => Promise<T>) =>
   db.transaction().setIsolationLevel('repeatable read').setAccessMode('read only').execute(work);
@@ -113,7 +115,7 @@ export async function load(
   lines: AsyncIterableIterator<string>,
   beforeCommit?: () => Promise<void>,
 ) {
-  if ((await tablesOf(db)).length > 0)
+  if (!(await isEmpty(db)))
     throw new StartError('The database in DATABASE_URL is not empty. Make a new one for this installation.');
   const first = await lines.next();
   const { migrations, sequences, jobs } = JSON.parse(String(first.value)) as Heading;

@@ -4,6 +4,7 @@ import aws from './aws.ts';
 import captures from './captures.ts';
 import checks from './checks.ts';
 import containment from './containment.ts';
+import databaseId from './database-id.ts';
 import documents from './documents.ts';
 import eventPauses from './event-pauses.ts';
 import eventVersions from './event-versions.ts';
@@ -47,4 +48,5 @@ export const migrations: Record<string, string> = {
   eventVersions,
   eventPauses,
   teamCodes,
+  databaseId,
 };

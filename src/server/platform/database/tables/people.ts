@@ -7,6 +7,7 @@ export interface PeopleTables {
     /** Per hour, by system type. */
     localPrices: OptionalJson<Record<string, number>>;
     egressAllowed: Generated<string[]>;
+    databaseId: Generated<string>;
   };
   auditEntries: {
     id: Generated<string>;
