@@ -18,7 +18,7 @@ const children = [
   ['tsc', '-p', 'tsconfig.node.json', '--watch', '--preserveWatchOutput'],
   [
     process.execPath,
-    '--watch',
+    '--watch-path=dist',
     '--watch-preserve-output',
     '--enable-source-maps',
     'bin/tiltyard.js',

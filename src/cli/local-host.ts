@@ -10,7 +10,7 @@ import { createLocalProvider } from '../providers/local/provider.ts';
 import type { Config } from '../server/platform/config.ts';
 import { serverFolderOf } from '../server/platform/data-folder.ts';
 import { installPackages } from './install-packages.ts';
-import { isRoot, ownCommand, proxySettings, wayToRoot } from './root.ts';
+import { isRoot, ownCommand, proxySettings } from './root.ts';
 import { UNITS } from './setup/places.ts';
 import { say } from './terminal.ts';
 
@@ -39,12 +39,7 @@ export const CANNOT_START = 78;
  * Starts the daemon under a small root loop that starts it again if it crashes, which the server could not.
  * Both end when their standard input does, and so with the server, however that ends.
  */
-function spawnDaemon(
-  asRoot: string[],
-  { data, cache }: Config,
-  serverUid: number,
-  onEnd: (lastWords: string) => void,
-) {
+function spawnDaemon({ data, cache }: Config, serverUid: number, onEnd: (lastWords: string) => void) {
   const keep = `until "$@"; do [ $? != ${CANNOT_START} ] || exit; sleep 0.2; done`;
   const daemon = ownCommand(
     'host',
@@ -57,10 +52,10 @@ function spawnDaemon(
     String(serverUid),
     '--attached',
   );
-  const [program = '', ...args] = [...asRoot, 'env', ...DAEMON_TUNING, 'sh', '-c', keep, 'sh', ...daemon];
+  const args = [...DAEMON_TUNING, 'sh', '-c', keep, 'sh', ...daemon];
 
   const env = { PATH: SYSTEM_PATH, ...proxySettings() };
-  const child = spawn(program, args, { cwd: '/', env, stdio: ['pipe', 'ignore', 'pipe'] });
+  const child = spawn('env', args, { cwd: '/', env, stdio: ['pipe', 'ignore', 'pipe'] });
   let lastWords = '';
   createInterface(child.stderr).on('line', (line) => {
     lastWords = line;
@@ -81,15 +76,16 @@ function providerFor(config: Config, whyAbsent: () => HostCheck[]) {
 }
 
 /** The local provider, with its daemon running if this machine can host, and else with the reasons why not. */
-export async function startLocalHost(config: Config, serverUid: number) {
-  let checks: HostCheck[] = await prepareHost(config.data);
-  const asRoot = allPassed(checks) ? wayToRoot() : undefined;
-  let starting = asRoot !== undefined;
+export async function startLocalHost(config: Config, serverUid: number | undefined) {
+  // Only root has an account for the server. Anyone else has been asked about packages and sudo already.
+  let checks: HostCheck[] = serverUid === undefined ? checkHost(config.data) : await prepareHost(config.data);
+  let starting = false;
 
-  if (asRoot) {
+  if (allPassed(checks) && serverUid !== undefined) {
+    starting = true;
     const found = checks;
     checks = [...found, warned('Host daemon', 'It is starting.', 'Wait a moment.')];
-    spawnDaemon(asRoot, config, serverUid, (lastWords) => {
+    spawnDaemon(config, serverUid, (lastWords) => {
       starting = false;
       checks = [...found, failed('Host daemon', `It has stopped. ${lastWords}`, 'Start Tiltyard again.')];
     });

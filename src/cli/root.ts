@@ -26,15 +26,18 @@ export function wayToRoot({ mayAsk = isInteractive() } = {}) {
   return kept.length > 0 ? ['sudo', '-n', `--preserve-env=${kept.join(',')}`] : ['sudo', '-n'];
 }
 
-/** Runs this same command through sudo, with those of the named variables that are set, and ends as it does. */
-export function rerunAsRoot(variables: string[] = []): never {
-  const [program, ...args] = wayToRoot() ?? [];
-  if (!program) throw new CommandError('notAllowed', 'This needs root. Run it with sudo.');
+/** This same command through sudo, with further flags and those of the named variables that are set. */
+export function commandAsRoot(variables: string[], flags: string[]) {
+  const asRoot = wayToRoot();
   const kept = variables.filter((name) => process.env[name]).map((name) => `--preserve-env=${name}`);
-  const { status } = spawnSync(program, [...args, ...kept, ...ownCommand(...process.argv.slice(2))], {
-    stdio: 'inherit',
-  });
-  process.exit(status ?? 1);
+  return asRoot && [...asRoot, ...kept, ...ownCommand(...process.argv.slice(2), ...flags)];
+}
+
+/** Ends as that command does. */
+export function rerunAsRoot(variables: string[] = [], flags: string[] = []): never {
+  const [program, ...args] = commandAsRoot(variables, flags) ?? [];
+  if (!program) throw new CommandError('notAllowed', 'This needs root. Run it with sudo.');
+  process.exit(spawnSync(program, args, { stdio: 'inherit' }).status ?? 1);
 }
 
 /** Runs a command on this terminal, and tells whether it went well. */

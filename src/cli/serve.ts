@@ -1,6 +1,5 @@
-import { mkdirSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { destination, pino } from 'pino';
-import { messageOf } from '../os/errors.ts';
 import { packagePath } from '../os/package-root.ts';
 import { waitUntil } from '../os/wait.ts';
 import { hasEvents } from '../server/features/scenarios/demo.ts';
@@ -11,7 +10,7 @@ import { startServer } from '../server/server.ts';
 import { joinLocalHost, type LocalHost, startLocalHost } from './local-host.ts';
 import { handleStrayErrors, stopOnSignal } from './process-end.ts';
 import { isRoot } from './root.ts';
-import { dropTo, prepareServerAccount } from './server-account.ts';
+import { prepareToLeaveRoot } from './server-account.ts';
 import { followImageBuilds, printWelcome, startedBy } from './welcome.ts';
 
 async function loadAws() {
@@ -37,20 +36,14 @@ async function runServer(config: Config, local: LocalHost) {
 }
 
 /** Wires the parts together: the daemon as root, then the server as somebody else. */
-export async function serve(config: Config) {
+export async function serve(given: Config) {
+  // The server may be unable to follow a link that leads to its data.
+  const config = { ...given, data: realpathSync(given.data) };
   await assertKnownFormat(config.data);
-  // Made by this account, or the root daemon would come to own whatever is missing above them.
-  for (const folder of ['data', 'cache'] as const) {
-    try {
-      mkdirSync(config[folder], { recursive: true });
-    } catch (error) {
-      throw new StartError(`${settings[folder].env}: could not make ${config[folder]}: ${messageOf(error)}`);
-    }
-  }
   const user = startedBy();
-  const account = isRoot() ? await prepareServerAccount(config.data) : undefined;
-  const local = await startLocalHost(config, account?.uid ?? process.getuid?.() ?? 0);
-  if (account) dropTo(account);
+  const account = isRoot() ? await prepareToLeaveRoot(config.data) : undefined;
+  const local = await startLocalHost(config, account?.uid);
+  account?.leaveRoot();
 
   const { services, setupLink } = await runServer(config, local);
   printWelcome(config, { setupLink, offerDemo: !(await hasEvents(services.db)) }, user, local.provider);

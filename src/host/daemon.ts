@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../os/errors.ts';
 import { tryLock } from '../os/lock.ts';
@@ -10,11 +10,12 @@ import { allPassed, checkHost, warned } from './checks.ts';
 import { releaseIdBlock, releaseIdBlocks } from './id-blocks.ts';
 import { createCatalog } from './images/catalog.ts';
 import { kindOf } from './kinds.ts';
-import { createLayout, type Layout, pinRootFolder, runFolderOf, topGroupOf } from './layout.ts';
+import { createLayout, type Layout, pinRootFolder, runFolderOf } from './layout.ts';
 import { clearRunning } from './leftovers.ts';
 import { thaw } from './linux/cgroups.ts';
 import { listen } from './listener.ts';
 import { startMonitor } from './monitor.ts';
+import { formerLabel, noteWhereabouts } from './moved-folder.ts';
 import { readRouter } from './network/router.ts';
 import { endOrphans } from './orphans.ts';
 import { type DaemonEvent, labelOf, socketPathOf } from './protocol.ts';
@@ -96,6 +97,9 @@ export async function runDaemon({ data, cache, serverUid, tell }: DaemonOptions)
   const failed = (error: unknown) => tell(`The host daemon met an error: ${messageOf(error)}`);
 
   const layout = createLayout(label, pinRootFolder(join(data, 'host')));
+  if ((await cleanFormerPlace(data, layout.state)) > 0)
+    tell('The data folder has moved, so its ranges were shut down. Those that were on start again.');
+  await noteWhereabouts(data, layout.state);
   const inTurn = createTurns();
   const layers = createLayerStore(layout, inTurn);
   const tidy = soon(1000, () => void layers.collect().catch(failed));
@@ -156,14 +160,30 @@ async function shutDownSystems(layout: Layout) {
   );
 }
 
+/** Gives the number of ranges that were running. */
+async function endAll(layout: Layout, shutDown: boolean) {
+  const ranges = layout.runningRangeIds().length;
+  if (shutDown) await shutDownSystems(layout);
+  await clearRunning(layout);
+  releaseIdBlocks(`${layout.label}/`);
+  return ranges;
+}
+
+/** Systems that ran while their data folder was moved still hold its disks. */
+async function cleanFormerPlace(data: string, state: string) {
+  const label = formerLabel(data, state);
+  if (!label) return 0;
+  if (!(await takeOver(label)))
+    throw new Error('This data folder was moved while its server was running. Stop that server first');
+  return endAll(createLayout(label, state), true);
+}
+
 /** Ends everything that an installation has running. Its disks stay, so its ranges can start again. */
 export async function cleanHost(data: string, { shutDown = false } = {}) {
   const label = labelOf(data);
   if (!(await takeOver(label)))
     throw new Error('This installation is running. Stop it first, or it would start its ranges again');
-  const ranges = createLayout(label, '').runningRangeIds().length;
-  if (shutDown && ranges > 0) await shutDownSystems(createLayout(label, pinRootFolder(join(data, 'host'))));
-  await clearRunning({ group: topGroupOf(label), run: runFolderOf(label) });
-  releaseIdBlocks(`${label}/`);
-  return { ranges };
+  const state = existsSync(join(data, 'host')) ? pinRootFolder(join(data, 'host')) : undefined;
+  const leftBehind = state ? await cleanFormerPlace(data, state) : 0;
+  return { ranges: leftBehind + (await endAll(createLayout(label, state ?? ''), shutDown && !!state)) };
 }

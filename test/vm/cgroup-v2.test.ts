@@ -26,7 +26,9 @@ test('an ordinary account with sudo can host, on pure cgroup v2', { timeout: SLO
     .toBe(true);
   const { Checks } = (await call(getHosting, {})).Hosts[0]!;
   expect(Checks).toContainEqual({ Name: 'Control groups', Status: 'ok', Detail: 'v2' });
-  expect(await guest.shell('sudo journalctl --unit trial')).toContain('Loaded br_netfilter');
+  // The daemon had to load br_netfilter.
+  expect((await guest.shell('cat /proc/sys/net/bridge/bridge-nf-call-iptables')).trim()).toBe('0');
+  expect(await guest.shell('ps -o args= -u tiltyard')).toContain('tiltyard.js serve');
 });
 
 test('a systemd system boots, and runs services in groups of its own', { timeout: SLOW_MS }, async () => {

@@ -6,6 +6,7 @@ import { StartError } from '../../server/platform/start-error.ts';
 import { EXIT } from '../exit-codes.ts';
 import { installedData, readInstalledConfig } from '../installed.ts';
 import { printable, say, warn } from '../terminal.ts';
+import { rerunAsRootIfClosed } from '../through-sudo.ts';
 
 const DATA_FLAG = ['--data <folder>', 'the data folder (TILTYARD_DATA)'] as const;
 
@@ -22,12 +23,12 @@ export const backupCommand = new Command('backup')
   .option(...DATA_FLAG)
   .addHelpText('after', '\nExample:\n  sudo tiltyard backup /srv/backups/before-finals')
   .action(async (folder: string, flags: Record<string, string>) => {
+    const data = installedData(flags);
+    rerunAsRootIfClosed(data);
     const { takeBackup } = await import('../backup/take.ts');
-    const { bytes, ranges, failures } = await takeBackup(
-      installedData(flags),
-      resolve(folder),
-      progress,
-    ).catch(failing('The backup failed'));
+    const { bytes, ranges, failures } = await takeBackup(data, resolve(folder), progress).catch(
+      failing('The backup failed'),
+    );
     for (const { range, failure } of failures)
       warn(printable(`What the systems of "${range}" have written is not in the backup. ${failure}`));
     const size = `${Math.ceil(bytes / MEGABYTE)} MB, ${ranges} ${ranges === 1 ? 'range' : 'ranges'}`;

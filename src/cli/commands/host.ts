@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { Command } from 'commander';
 import { unpackBackup } from '../../host/backup/unpack.ts';
 import { allPassed } from '../../host/checks.ts';
@@ -90,7 +91,8 @@ hostCommand
   .option('-y, --yes', 'do not ask')
   .action(async (flags: { data?: string; shutDown?: boolean; yes?: boolean }) => {
     const data = installedData(flags);
-    if (!existsSync(runFolderOf(labelOf(data))))
+    // Only root can tell whether a folder with disks has left systems running where it was before a move.
+    if (![runFolderOf(labelOf(data)), join(data, 'host')].some(existsSync))
       return say(`The installation in ${data} has nothing running.`);
     const question = `End every machine and network of the installation in ${data}?`;
     if (!flags.yes && isInteractive() && !(await confirm(question, false))) return undefined;

@@ -9,6 +9,7 @@ import { StartError } from '../../server/platform/start-error.ts';
 import { withExamples } from '../examples.ts';
 import { readInstalledConfig } from '../installed.ts';
 import { say } from '../terminal.ts';
+import { rerunAsRootIfClosed } from '../through-sudo.ts';
 
 export const recoverCommand = new Command('recover')
   .description('print a one-time link that lets a locked-out operator back in')
@@ -20,6 +21,7 @@ export const recoverCommand = new Command('recover')
     if (!email.success) throw new StartError(`${typed} is not an email address.`);
 
     const { data, url } = readInstalledConfig(flags);
+    rerunAsRootIfClosed(data);
     const keyFile = join(serverFolderOf(data), 'secret.key');
     await access(keyFile, constants.R_OK).catch(() => {
       throw new StartError(

@@ -4,13 +4,15 @@ import { withExamples } from '../examples.ts';
 import { CommandError } from '../exit-codes.ts';
 import { settingsFor } from '../installed.ts';
 import { UNITS } from '../setup/places.ts';
+import { followStarter, makeFolders, serveThroughSudo } from '../through-sudo.ts';
 
 const flagOf = (name: string) => `--${name.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 export const serveCommand = new Command('serve')
   .description('run the console, the API and, where this machine can host, its ranges')
   .addOption(new Option('--service', 'run under the units of `tiltyard setup`').hideHelp())
-  .action(async (flags: { service?: boolean }) => {
+  .addOption(new Option('--attached', 'end with the command that started this through sudo').hideHelp())
+  .action(async (flags: { service?: boolean; attached?: boolean }) => {
     const config = readConfig(flags);
     // Without its settings, it would open the database that the trial left, and undo what has happened since.
     if (!flags.service && settingsFor(config.data))
@@ -18,6 +20,11 @@ export const serveCommand = new Command('serve')
         'conflict',
         `${config.data} belongs to a service. Start it with: systemctl start ${UNITS.server}`,
       );
+    if (!flags.service) {
+      makeFolders(config);
+      if (await serveThroughSudo(config)) return;
+    }
+    if (flags.attached) followStarter();
     // Loaded only here: the root daemon is this same program, and should hold none of the server.
     const { serve, serveAsService } = await import('../serve.ts');
     await (flags.service ? serveAsService : serve)(config);

@@ -46,8 +46,8 @@ export async function unmount(target: string) {
 }
 
 /** The mount points below a folder, deepest first. */
-export function mountsBelow(folder: string) {
-  const points = readFileSync('/proc/self/mounts', 'utf8')
+export function mountsBelow(folder: string, pid = process.pid) {
+  const points = readFileSync(`/proc/${pid}/mounts`, 'utf8')
     .split('\n')
     .map((line) => line.split(' ')[1] ?? '');
   return points.filter((point) => point.startsWith(`${folder}/`)).toReversed();

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -74,9 +73,8 @@ test('the look for leftovers sees a running range', async () => {
   ]);
 });
 
-test('the server is not root, or has said why it is', async () => {
-  const status = await readFile(`/proc/${installation.pid()}/status`, 'utf8');
-  expect(/^Uid:\t0\t/m.test(status)).toBe(installation.output().includes('The server stays root'));
+test("the server's folder is its own account's, and the daemon's is root's", async () => {
+  expect(await asRoot('stat', '-c', '%U %a', join(installation.data, 'server/lock'))).toBe('tiltyard 600\n');
   expect(await asRoot('stat', '-c', '%U %a', join(installation.data, 'host'))).toBe('root 700\n');
 });
 
