@@ -1,5 +1,6 @@
 // Everything that one run of Ansible needs, in a form that any provider can hand to its controller.
 import { packTar } from '../os/tar.ts';
+import { ansibleValues, type ValueType } from './playbook-values.ts';
 import type { PlaybookJob } from './provider.ts';
 
 interface Host {
@@ -23,11 +24,15 @@ interface PlaybookRun {
   parameters: Record<string, string>;
   /** Given for this run. They override everything. */
   variables: Record<string, string>;
+  valueTypes: ReadonlyMap<string, ValueType>;
   timeLimitSeconds: number;
 }
 
 /** The part of a run that is stored with its job. */
-export type PlaybookOrder = Pick<PlaybookRun, 'id' | 'archive' | 'entry' | 'variables' | 'timeLimitSeconds'>;
+export type PlaybookOrder = Pick<
+  PlaybookRun,
+  'id' | 'archive' | 'entry' | 'variables' | 'valueTypes' | 'timeLimitSeconds'
+>;
 
 /** What `timeout(1)` exits with. */
 export const TIMED_OUT = 124;
@@ -79,14 +84,6 @@ exec ansible-playbook --inventory "$job/inventory.json" --extra-vars "@$job/vari
   --user root --private-key "$job/key" --limit "$target,localhost" "./$entry"
 `;
 
-/** Ansible would read `{{ }}` in a value as a template, and its own names as settings. */
-const asPlainText = (values: Record<string, string>) =>
-  Object.fromEntries(
-    Object.entries(values)
-      .filter(([name]) => !name.startsWith('ansible_'))
-      .map(([name, value]) => [name, { __ansible_unsafe: value }]),
-  );
-
 /**
  * OpenSSH on Windows gives commands to `cmd`. An OCI image may have no `/bin/sh`, and its sessions still find
  * an `sh`. The controller needs the full path.
@@ -96,11 +93,11 @@ const variablesOf = ({ address, windows }: Host) => ({
   ...(windows ? { ansible_shell_type: 'cmd' } : { ansible_shell_executable: 'sh' }),
 });
 
-function inventoryOf({ hosts, parameters }: PlaybookRun) {
+function inventoryOf({ hosts, parameters, valueTypes }: PlaybookRun) {
   return {
     all: {
       hosts: Object.fromEntries(hosts.map((host) => [host.hostname, variablesOf(host)])),
-      vars: { ...asPlainText(parameters), ansible_interpreter_python_fallback: INTERPRETERS },
+      vars: { ...ansibleValues(parameters, valueTypes), ansible_interpreter_python_fallback: INTERPRETERS },
     },
   };
 }
@@ -112,7 +109,7 @@ export async function makePlaybookJob(run: PlaybookRun): Promise<PlaybookJob> {
     key: run.privateKey,
     known_hosts: run.hosts.map(({ address, hostPublicKey }) => `${address} ${hostPublicKey}\n`).join(''),
     'inventory.json': JSON.stringify(inventoryOf(run)),
-    'variables.json': JSON.stringify(asPlainText(run.variables)),
+    'variables.json': JSON.stringify(ansibleValues(run.variables, run.valueTypes)),
   };
   const input = await packTar([
     ...Object.entries(texts).map(([path, text]) => ({ path, content: Buffer.from(text) })),

@@ -6,10 +6,12 @@ const SIGNS = {
   failure: /^(?:fatal: \[[^\]]+\]: FAILED!|failed: \[)/,
   unreachable: /^fatal: \[(?:[^\]]* -> )?([^\](]+)[^\]]*\]: UNREACHABLE!/,
   error: /^ERROR! (.*)/,
-  recap: /^\S+ +: ok=\d+/,
   wrongKey: /REMOTE HOST IDENTIFICATION HAS CHANGED|Host key for \S+ has changed/,
   noPython: /^ *python: not found|\/python3?: not found|you probably need to set the interpreter/,
 };
+
+/** The recap's line for a host, and the result of a task that another host delegated to it. */
+const WORKED_ON = [/^(\S+) +: ok=[1-9]/, /^(?:ok|changed): \[\S+ -> ([^\](]+)/];
 
 const KILLED = 137;
 const QUOTED_LENGTH = 300;
@@ -19,6 +21,7 @@ const inWords = (seconds: number) =>
 
 export function followPlaybook({ target, timeLimitSeconds }: { target: string; timeLimitSeconds: number }) {
   const seen: Partial<Record<keyof typeof SIGNS, string>> = {};
+  let touched = false;
 
   function explain(exitCode: number) {
     if (exitCode === TIMED_OUT)
@@ -35,17 +38,18 @@ export function followPlaybook({ target, timeLimitSeconds }: { target: string; t
 
   return {
     read(line: string) {
+      touched ||= WORKED_ON.some((pattern) => pattern.exec(line)?.[1] === target);
       for (const [sign, pattern] of Object.entries(SIGNS) as [keyof typeof SIGNS, RegExp][]) {
         const match = pattern.exec(line);
         if (match) seen[sign] = sign === 'failure' ? seen.task : (match[1] ?? '').slice(0, QUOTED_LENGTH);
       }
     },
 
-    /** Nothing for a run that went well. Ansible counts one that matched no host as such, and we do not. */
+    /** Nothing for a run that went well. Ansible counts one that left the system alone as such, and we do not. */
     failureOf(exitCode: number) {
       if (exitCode !== 0) return explain(exitCode).toWellFormed();
-      if (seen.recap !== undefined) return undefined;
-      return `No task ran. Give a play "hosts: all" or "hosts: ${target}"`;
+      if (touched) return undefined;
+      return `No task ran on ${target}. Give a play "hosts: all" or "hosts: ${target}"`;
     },
   };
 }

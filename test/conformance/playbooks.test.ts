@@ -90,3 +90,33 @@ test('a failing task ends as Failed with its log, and its next run can be cancel
   await expect.poll(sleeping, { interval: 300 }).toBe(false);
   await expect.poll(() => leftoversOf(jobId)).toEqual([]);
 });
+
+test("typed values take the types of the playbook's own, and a run that leaves its system alone fails", async () => {
+  const values = '{{ [wipe, loud, count, pin, mode, word, extra] | to_json }}';
+  const tasks = [{ copy: { dest: '/root/values', content: values }, delegate_to: 'web', when: 'not wipe' }];
+  const vars = { wipe: true, count: 3, pin: '0000', mode: 420, word: 'maybe' };
+  const archive = archiveOf('zip', [
+    ['site.yml', playOf('Typed', tasks, { hosts: 'localhost', vars, roles: ['quiet'] })],
+    ['roles/quiet/defaults/main.yml', 'loud: yes'],
+  ]);
+  const { PlaybookId } = await sendPlaybook(machines, archive);
+
+  const Variables = {
+    wipe: 'false',
+    loud: 'No',
+    count: '12',
+    pin: '1234',
+    mode: '0644',
+    word: 'true',
+    extra: 'False',
+  };
+  expect(await playbooks.run(PlaybookId, { Variables })).toMatchObject({ Status: 'Completed' });
+  const written = JSON.parse(await range.output(web, 'cat /root/values'));
+  expect(written).toEqual([false, false, 12, '1234', '0644', 'true', false]);
+
+  const elsewhere = await playbooksOn(machines.call, range.VpcId, other).run(PlaybookId, { Variables });
+  expect(elsewhere).toMatchObject({
+    Status: 'Failed',
+    Failure: expect.stringContaining('No task ran on other'),
+  });
+});

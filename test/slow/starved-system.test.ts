@@ -30,7 +30,7 @@ test("SSH and the host's time limits wait for a starved system, and not for one 
   const { rangeId, add } = await bareRange(daemon.provider);
   const placeOf = createLayout(labelOf(daemon.data), '').range(rangeId).system;
   const [starved, stuck] = await Promise.all([add(), add()]);
-  await stuck.run('/.tiltyard/tools/busybox pkill -STOP -o sshd');
+  await stuck.run('pkill -STOP -o sshd');
   await starved.run("setsid sh -c 'while :; do :; done' >/dev/null 2>&1 &");
   await allow(placeOf(starved.id), 1000);
 

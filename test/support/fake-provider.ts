@@ -217,13 +217,13 @@ export class FakeProvider implements Provider {
     },
     sessions: async (rangeId) => this.ranges.get(rangeId)?.vpnSessions ?? [],
   };
-  /** What every playbook prints and ends with. */
-  ansible = { output: 'box : ok=1', exitCode: 0 };
+  /** What every playbook prints and ends with. `TARGET` stands for the system's hostname. */
+  ansible = { output: 'TARGET : ok=1', exitCode: 0 };
   playbookJobs: PlaybookJob[] = [];
 
   async runPlaybook(rangeId: string, job: PlaybookJob, { signal, log }: Work) {
     this.playbookJobs.push(job);
-    for (const line of this.ansible.output.split('\n')) log(line);
+    for (const line of this.ansible.output.split('\n')) log(line.replace('TARGET', job.command.at(-1)!));
     await this.#enter({ verb: 'runPlaybook', rangeId, signal });
     return { exitCode: this.ansible.exitCode };
   }

@@ -41,7 +41,9 @@ export const uploadPlaybook = post('playbooks/upload', {
     Description: description.optional().describe('The default is the comment that it begins with'),
     Entry: path
       .optional()
-      .describe('Which file of an archive to run. The default is site.yml, or the only playbook'),
+      .describe(
+        'Which file of an archive to run. The default is the one that the replaced playbook ran, else site.yml or the only playbook',
+      ),
   }),
   output: z.object({ PlaybookId: z.string(), Name: z.string() }),
 });

@@ -31,7 +31,9 @@ export const playbookVariables = z
       if (message) context.addIssue({ code: 'custom', path: [name], message });
     }
   })
-  .describe("Ansible's extra variables. Values are plain text, never templates");
+  .describe(
+    "Ansible's extra variables. A value is never a template, and takes the type of the playbook's own",
+  );
 
 export const playbookName = z.object({ PlaybookId: z.string(), Name: z.string() });
 

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Store } from '../../engine/store.ts';
 import { announceJobs, endJob, variablesOf } from '../features/playbooks/job-records.ts';
+import { valueTypesOf } from '../features/playbooks/value-types.ts';
 import type { Services } from '../platform/services.ts';
 
 export function playbookRecords(services: Pick<Services, 'db' | 'secrets' | 'changes'>) {
@@ -35,6 +36,7 @@ export function playbookRecords(services: Pick<Services, 'db' | 'secrets' | 'cha
           ...content,
           id,
           variables: variablesOf(secrets, job),
+          valueTypes: await valueTypesOf(content),
           timeLimitSeconds: job.timeLimitSeconds,
         },
         output: { update, end: (_status, output) => update(output) },

@@ -142,6 +142,7 @@ test('Ansible there changes a system, whose host key it checks', { timeout: 600_
   const copy = { dest: '/root/greeting', content: '{{ greeting }} from {{ inventory_hostname }}' };
   async function play(hostPublicKey: string) {
     const job = await makePlaybookJob({
+      valueTypes: new Map(),
       id: 'job',
       archive: gzipSync(
         await packTar([{ path: 'site.yml', content: Buffer.from(playOf('Greet', [{ copy }])) }]),

@@ -75,8 +75,10 @@ function UploadForm({ former, close }: Props & { close: () => void }) {
       {file && !/\.ya?ml$/i.test(file.name) && (
         <MonoInput
           label="File to run"
-          placeholder="site.yml"
-          description="Needed if the archive has several playbooks."
+          placeholder={former ? 'The same as before' : 'site.yml'}
+          description={
+            former ? 'Needed only to run another file.' : 'Needed if the archive has several playbooks.'
+          }
           {...form.getInputProps('Entry')}
         />
       )}

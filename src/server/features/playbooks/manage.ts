@@ -23,6 +23,13 @@ async function ownPlaybook(db: Db, { organisationId }: Actor, id: string) {
   return row;
 }
 
+async function entryOf(db: Db, actor: Actor, id: string | undefined) {
+  if (!id) return undefined;
+  const { contentId } = await ownPlaybook(db, actor, id);
+  const content = db.selectFrom('playbookContents').select('entry').where('id', '=', contentId);
+  return (await content.executeTakeFirstOrThrow()).entry;
+}
+
 /** The organisation's systems follow a new version. Snapshots and templates keep the one that they were made with. */
 const updateLaunchLists = (tx: Tx, organisationId: string, playbookId: string, changes: object) =>
   sql`
@@ -41,7 +48,11 @@ export async function uploadPlaybook(
   const { organisationId } = actor;
   await assertPlaybooksOn(services.db, organisationId);
   const upload = await readUpload(request, (content) => inMemory(content, PLAYBOOK_LIMITS.uploadBytes));
-  const playbook = await readPlaybook(upload, input.Entry);
+  const playbook = await readPlaybook(
+    upload,
+    input.Entry,
+    await entryOf(services.db, actor, input.PlaybookId),
+  );
 
   const saved = await services.db.transaction().execute(async (tx) => {
     await tx

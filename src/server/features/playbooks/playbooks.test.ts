@@ -14,7 +14,7 @@ import { ARCHIVE_LIMITS } from './read-playbook.ts';
 const server = useTestServer();
 
 const REPORT = 'system-report';
-const WELL = { output: 'box : ok=1', exitCode: 0 };
+const WELL = { output: 'TARGET : ok=1', exitCode: 0 };
 const BADLY = { output: 'TASK [Mend] ****\nfatal: [box]: FAILED! =>\nbox : ok=0', exitCode: 2 };
 
 async function manager() {

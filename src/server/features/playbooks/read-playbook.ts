@@ -69,7 +69,7 @@ function isPlaybook(file: PackedFile) {
   }
 }
 
-function chooseEntry(files: PackedFile[], wanted: string | undefined) {
+function chooseEntry(files: PackedFile[], wanted: string | undefined, former: string | undefined) {
   const at = (path: string) => files.find((file) => file.path === path);
   if (wanted) {
     const path = wanted.replaceAll('\\', '/').replace(/^\.?\//, '');
@@ -78,6 +78,11 @@ function chooseEntry(files: PackedFile[], wanted: string | undefined) {
     if (found) return found;
     throw ApiError.onField('Entry', `The archive has no file ${wanted}`);
   }
+
+  const same = former && at(former);
+  if (same) return same;
+  if (former && !USUAL_ENTRIES.includes(former))
+    throw ApiError.onField('Entry', `The archive no longer has ${former}. Say which file to run`);
 
   const yaml = files.filter(({ path }) => /^(?:playbooks\/)?[^/]+\.ya?ml$/i.test(path));
   const usual = USUAL_ENTRIES.map(at).find(Boolean) ?? (yaml.length === 1 ? yaml[0] : undefined);
@@ -105,13 +110,12 @@ function settableVariables(all: z.output<typeof plays>) {
   );
 }
 
-/** What is wrong with the upload is thrown as a refusal of `file` or `Entry`. */
-export async function readPlaybook(upload: Buffer, wantedEntry?: string) {
+/** What is wrong with the upload is thrown as a refusal of `file` or `Entry`. A replacement runs the `formerEntry`. */
+export async function readPlaybook(upload: Buffer, wantedEntry?: string, formerEntry?: string) {
   const isArchive = archiveFormatOf(upload) !== undefined;
-  const files: PackedFile[] = isArchive
-    ? withoutTopFolder(await readArchive(upload, ARCHIVE_LIMITS))
-    : [{ path: 'playbook.yml', content: upload }];
-  const entry = chooseEntry(files, isArchive ? wantedEntry : undefined);
+  const single: PackedFile = { path: 'playbook.yml', content: upload };
+  const files = isArchive ? withoutTopFolder(await readArchive(upload, ARCHIVE_LIMITS)) : [single];
+  const entry = isArchive ? chooseEntry(files, wantedEntry, formerEntry) : single;
   const { text, plays: all } = parsePlays(entry, isArchive ? entry.path : 'The file');
 
   return {
