@@ -3,8 +3,9 @@ import { saveApp } from '../../src/contract/apps/endpoints.ts';
 import { signIn } from '../../src/contract/auth/endpoints.ts';
 import { streamChanges } from '../../src/contract/changes.ts';
 import { type Endpoint, toRequest } from '../../src/contract/endpoint.ts';
-import { createEvent, getEvent, updateEvent } from '../../src/contract/events/endpoints.ts';
+import { createEvent, getEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
 import { getJoinLink, setJoinLink } from '../../src/contract/events/joining.ts';
+import { getEventInjects, updateEventInjects } from '../../src/contract/injects/endpoints.ts';
 import { saveDhcp, saveSubnet } from '../../src/contract/network/endpoints.ts';
 import { saveRangeSettings } from '../../src/contract/ranges/settings.ts';
 import { createScenario, updateScenario } from '../../src/contract/scenarios/endpoints.ts';
@@ -158,8 +159,8 @@ test("a range's forms leave newer settings alone", async ({ page, api }) => {
     name: 'Cup',
     start: inHours(1),
     end: inHours(2),
-    templateId: id,
   });
+  await api(updateEvent, { eventId, templateId: id });
   await api(updateTeamRangeSettings, { eventId, internet: true });
   await open(page, `/events/a/${eventId}/ranges`, 'Launch all ranges');
   await api(updateTeamRangeSettings, { eventId, internet: false });
@@ -206,4 +207,41 @@ test("a tab whose sign-in has become someone else's reloads, and writes nothing"
   await signInElsewhere(OPERATOR);
   await (await context.newPage()).goto('/labs');
   await expect(profile).toContainText(OPERATOR.email);
+});
+
+test('two authors edit one list of flags, and one of injects', async ({ page, api }) => {
+  const { EventId: eventId } = await api(createEvent, { name: 'Cup', start: inHours(1), end: inHours(2) });
+  const flag = (Name: string) => ({ Name, CorrectAnswers: ['x'] });
+  await api(updateEventFlags, { eventId, flags: [flag('Gate'), flag('Vault')] });
+  const flags = async () => (await api(getEvent, { eventId })).Flags!;
+  const [gate, vault] = await flags();
+
+  await page.goto(`/events/a/${eventId}/flags`);
+  await button(page, 'Edit').click();
+  await field(page.getByRole('region', { name: 'Flag 1' }), 'Points').fill('50');
+  await api(updateEventFlags, { eventId, flags: [gate!, { ...vault!, Value: 70 }, flag('Moat')] });
+  await submitAndRead(page.locator('form'), updateEventFlags);
+  expect(await flags()).toMatchObject([
+    { FlagId: gate!.FlagId, Value: 50 },
+    { FlagId: vault!.FlagId, Value: 70 },
+    { Name: 'Moat' },
+  ]);
+
+  await api(updateEventInjects, { eventId, injects: [{ Name: 'Storm', Announcement: 'Rain' }] });
+  const injects = async () => (await api(getEventInjects, { eventId })).Injects;
+  const [storm] = await injects();
+  await page.goto(`/events/a/${eventId}/injects`);
+  await button(page, 'Edit Storm').click();
+  await api(updateEventInjects, {
+    eventId,
+    injects: [
+      { ...storm!, Minute: 30 },
+      { Name: 'Calm', Announcement: 'Sun' },
+    ],
+  });
+  await edit(page, 'Announcement', 'Hail', updateEventInjects);
+  expect(await injects()).toMatchObject([
+    { InjectId: storm!.InjectId, Minute: 30, Announcement: 'Hail' },
+    { Name: 'Calm' },
+  ]);
 });

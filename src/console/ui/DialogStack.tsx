@@ -11,7 +11,14 @@ export interface Dialog {
   content: (close: () => void) => ReactNode;
 }
 
-function DialogWindow({ dialog, isTop, close }: { dialog: Dialog; isTop: boolean; close: () => void }) {
+interface Props {
+  dialog: Dialog;
+  isTop?: boolean;
+  close: () => void;
+}
+
+/** A page renders this itself for a form that must see new props. With `openDialog` they stay as they were. */
+export function DialogWindow({ dialog, isTop = true, close }: Props) {
   // Mantine gives the focus back when a modal closes, but not when it is unmounted.
   const [opener] = useState(() => document.activeElement);
   useEffect(

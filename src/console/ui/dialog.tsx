@@ -29,13 +29,15 @@ export function Dialogs() {
   const open = useSyncExternalStore(subscribe, () => dialogs);
   const { history } = useRouter();
   // Back and Forward leave the page that they belong to.
-  useEffect(
-    () =>
-      history.subscribe(({ action: { type } }) => {
-        if (type !== 'PUSH' && type !== 'REPLACE') show(dialogs.filter(({ shownOnce }) => shownOnce));
-      }),
-    [history],
-  );
+  useEffect(() => {
+    let place = history.location.state.key;
+    return history.subscribe(({ action: { type }, location: { state } }) => {
+      // A move that the user called off is announced too.
+      if (type !== 'PUSH' && type !== 'REPLACE' && state.key !== place)
+        show(dialogs.filter(({ shownOnce }) => shownOnce));
+      place = state.key;
+    });
+  }, [history]);
   useWindowEvent(
     'beforeunload',
     (event) => dialogs.some(({ shownOnce }) => shownOnce) && event.preventDefault(),

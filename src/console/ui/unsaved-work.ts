@@ -1,6 +1,5 @@
-import { deepEqual, useBlocker } from '@tanstack/react-router';
+import { useBlocker } from '@tanstack/react-router';
 import { createContext, use, useLayoutEffect } from 'react';
-import { listSearch } from './list.ts';
 
 interface Work {
   isUnsaved: () => boolean;
@@ -35,20 +34,16 @@ export function abandonUnsavedWork() {
   abandoned = true;
 }
 
-/** Searching or paging a list leaves the page's forms where they are. */
-const placeOf = ({ pathname, search }: { pathname: string; search: object }) => [
-  pathname,
-  Object.entries(search).filter(([name]) => !(name in listSearch.shape)),
-];
-
-/** Asks once for all the forms on screen. Links leave dialogs open, but Back and Forward close them. */
+/** Asks once for all the forms on screen. Back and Forward close dialogs even where the page stays. */
 export function useLeavingQuestion() {
   useBlocker({
     enableBeforeUnload: () => anyUnsaved(() => true),
     shouldBlockFn({ action, current, next }) {
-      const leavesPage = !deepEqual(placeOf(current), placeOf(next));
+      const leavesPage = current.pathname !== next.pathname;
       const closesDialogs = action !== 'PUSH' && action !== 'REPLACE';
-      return anyUnsaved(({ dialog }) => (dialog ? closesDialogs : leavesPage)) && !askToDiscard();
+      return (
+        anyUnsaved(({ dialog }) => leavesPage || (dialog !== undefined && closesDialogs)) && !askToDiscard()
+      );
     },
   });
 }

@@ -1,15 +1,16 @@
 import { Group, Stack, Text, Title } from '@mantine/core';
 import { IconKey, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
+import { useState } from 'react';
 import type { Range } from '../../../contract/ranges/entities.ts';
 import { type Credential, MAX_CACHED, TOO_MANY_CACHED } from '../../../contract/systems/credentials.ts';
 import type { System } from '../../../contract/systems/entities.ts';
 import { saveCredentials } from '../../../contract/systems/settings.ts';
 import { useAction } from '../../api/action.ts';
-import { useApiForm } from '../../api/form.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { ActionButton, IconButton } from '../../ui/ActionButton.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
-import { openDialog } from '../../ui/dialog.tsx';
+import { DialogWindow } from '../../ui/DialogStack.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { editProblem } from '../systems/change-problem.ts';
@@ -21,24 +22,25 @@ interface Props {
   system: System;
 }
 
-/** The call replaces the whole list, so the form holds all of it and shows the entry at `index`. */
-function EntryForm({ range, system, index, close }: Props & { index: number; close: () => void }) {
-  const entries = system.CredCaching;
-  const form = useApiForm(saveCredentials, {
-    initialValues: {
-      Cached: entries.map(valuesOf).toSpliced(index, 1, valuesOf(entries[index])),
-      CachedVersion: system.CredCachingVersion,
-    },
-    toInput: ({ Cached, CachedVersion }) => ({
+const NEW = 'new';
+
+/** The call replaces the whole list, so the form holds all of it and shows the entry with this `id`. */
+function EntryForm({ range, system, id, close }: Props & { id: string; close: () => void }) {
+  const entries = id === NEW ? [...system.CredCaching, undefined] : system.CredCaching;
+  const form = useEditForm(saveCredentials, {
+    always: ['VpcId', 'InstanceId', 'Cached', 'CachedVersion'],
+    stored: { Cached: entries.map((entry) => ({ ...valuesOf(entry), key: entry?.Id ?? NEW })) },
+    toInput: ({ Cached }) => ({
       VpcId: range.VpcId,
       InstanceId: system.InstanceId,
       Cached: Cached.map(toEntry),
-      CachedVersion,
+      CachedVersion: system.CredCachingVersion,
     }),
     failure: 'Failed to save changes',
     success: `Saved the cached credentials of ${system.Name}`,
     onSuccess: close,
   });
+  const index = form.values.Cached.findIndex(({ key }) => key === id);
   const values = form.values.Cached[index];
   return (
     <Form form={form} submitLabel="Save" onCancel={close}>
@@ -51,12 +53,7 @@ function EntryForm({ range, system, index, close }: Props & { index: number; clo
 
 export function CachedPanel({ range, system }: Props) {
   const { InstanceId, CredCaching: entries } = system;
-  const edit = (index: number) =>
-    openDialog({
-      title: 'Cached credential',
-      wide: true,
-      content: (close) => <EntryForm range={range} system={system} index={index} close={close} />,
-    });
+  const [editing, edit] = useState<string>();
   const problem = editProblem(range, system);
 
   const save = useAction(saveCredentials, { failure: 'Failed to save changes' });
@@ -89,7 +86,7 @@ export function CachedPanel({ range, system }: Props) {
             label={`Edit ${entry.Username}`}
             icon={IconPencil}
             disabledReason={problem}
-            onClick={() => edit(entries.indexOf(entry))}
+            onClick={() => edit(entry.Id)}
           />
           <IconButton
             label={`Delete ${entry.Username}`}
@@ -114,7 +111,7 @@ export function CachedPanel({ range, system }: Props) {
         <ActionButton
           icon={IconPlus}
           disabledReason={problem ?? (entries.length < MAX_CACHED ? undefined : TOO_MANY_CACHED)}
-          onClick={() => edit(entries.length)}
+          onClick={() => edit(NEW)}
         >
           Add Credential
         </ActionButton>
@@ -126,6 +123,16 @@ export function CachedPanel({ range, system }: Props) {
         rowKey={({ Id }) => Id}
         empty={<EmptyState icon={IconKey} title="No cached credentials yet" />}
       />
+      {editing && (
+        <DialogWindow
+          close={() => edit(undefined)}
+          dialog={{
+            title: 'Cached credential',
+            wide: true,
+            content: (close) => <EntryForm range={range} system={system} id={editing} close={close} />,
+          }}
+        />
+      )}
     </Stack>
   );
 }

@@ -1,11 +1,12 @@
 import { Button, Group, Stack } from '@mantine/core';
 import { IconArrowDown, IconArrowUp, IconPlus, IconTrash } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import type { DocumentScope } from '../../../contract/documents/entities.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import { type FlagList, flagListInput } from '../../../contract/flags/entities.ts';
 import { flagRulesInput } from '../../../contract/flags/rules.ts';
+import { useFollowing } from '../../api/following.ts';
 import { ActionButton, IconButton } from '../../ui/ActionButton.tsx';
 import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
@@ -43,38 +44,41 @@ export function FlagsForm({
   onClose,
   ...options
 }: FlagsFormProps & { onClose: () => void }) {
-  // What was there when editing began: a refresh changes neither the form nor the version that it is saved against.
-  const [original] = useState(list);
-  const [initialValues] = useState(() => ({
-    flags: list.Flags.length > 0 ? list.Flags.map(draftOf) : [newDraft(noun)],
-  }));
-  const form = useFormState({ initialValues, validate: problemsOf });
+  const stored = useMemo(() => ({ flags: list.Flags.map(draftOf) }), [list.Flags]);
+  const state = useFormState({ initialValues: stored, validate: problemsOf });
   const save = useMutation({
     mutationFn: onSave,
     onSuccess: onClose,
-    onError: (error) => form.setErrors((error instanceof ApiError && error.fields) || {}),
+    onError: (error) => state.setErrors((error instanceof ApiError && error.fields) || {}),
   });
+  const form = { ...state, ...useFollowing({ ...state, submit, pending: save.isPending }, stored) };
   const { flags } = form.values;
-  const deleted = original.Flags.filter(({ FlagId }) => !flags.some((draft) => draft.FlagId === FlagId));
+  const deleted = list.Flags.filter(({ FlagId }) => !flags.some((draft) => draft.FlagId === FlagId));
 
   // The keyboard's place. A new object each time, since another flag may have taken the same index.
   const [cursor, setCursor] = useState({ index: 0 });
+  const isEmpty = flags.length === 0;
   const panels = useRef<HTMLDivElement>(null);
-  useEffect(() => panels.current?.children[cursor.index]?.querySelector('input')?.focus(), [cursor]);
+  useEffect(() => panels.current?.children[cursor.index]?.querySelector('input')?.focus(), [cursor, isEmpty]);
 
   function add() {
     form.insertListItem('flags', newDraft(noun));
     setCursor({ index: flags.length });
   }
 
+  const addFirst = useEffectEvent(() => {
+    if (state.getValues().flags.length === 0) state.insertListItem('flags', newDraft(noun));
+  });
+  useEffect(() => addFirst(), []);
+
   function submit() {
-    if (save.isPending) return;
-    const faulty = Object.keys(form.validate().errors);
-    if (faulty.length === 0) save.mutate({ flags: flags.map(inputOf), version: original.FlagsVersion });
+    const faulty = Object.keys(state.validate().errors);
+    if (faulty.length === 0)
+      save.mutate({ flags: state.getValues().flags.map(inputOf), version: list.FlagsVersion });
     // A problem must not hide among options that are folded away.
     for (const path of faulty) {
       const [, flag, field = ''] = /^(flags\.\d+)\.(\w+)/.exec(path) ?? [];
-      if (field !== 'Check' && field in flagRulesInput.shape) form.setFieldValue(`${flag}.expanded`, true);
+      if (field !== 'Check' && field in flagRulesInput.shape) state.setFieldValue(`${flag}.expanded`, true);
     }
   }
 
@@ -129,7 +133,7 @@ export function FlagsForm({
     </>
   );
   return (
-    <Form form={{ ...form, submit, pending: save.isPending }} submitLabel="Save" secondary={secondary}>
+    <Form form={form} submitLabel="Save" secondary={secondary}>
       <Stack ref={panels} gap="sm">
         {flags.map((draft, index) => (
           <Panel key={draft.key} title={`${noun} ${index + 1}`} actions={actionsFor(draft, index)}>

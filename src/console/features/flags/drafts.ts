@@ -20,7 +20,8 @@ export interface Draft extends Pick<
   CorrectAnswers: string;
   Hint: string;
   HintCost: number | string;
-  FurtherHints: { key: string; Text: string; Cost: number | string }[];
+  /** A stored hint's key is its place. */
+  FurtherHints: { key: string | number; Text: string; Cost: number | string }[];
   /** The documents' ids. */
   Files: string[];
   Decay: { Function: Decay['Function'] | ''; Rate: number | string; Minimum: number | string };
@@ -62,10 +63,10 @@ export function draftOf({ CorrectAnswers, DynamicConfig, ...flag }: Flag): Draft
   };
   return {
     ...flag,
-    key: newKey(),
+    key: flag.FlagId,
     expanded: hasRules(flag),
     Check: checkDraftOf(flag.Check),
-    FurtherHints: flag.FurtherHints.map(hintDraft),
+    FurtherHints: flag.FurtherHints.map((hint, key) => ({ ...hint, key })),
     Files: flag.Files.map(({ ID }) => ID),
     Decay: flag.Decay ?? { Function: '', Rate: 10, Minimum: 0 },
     CorrectAnswers: CorrectAnswers.join('\n'),

@@ -1,11 +1,12 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { IconBolt, IconEye, IconPencil, IconPlus, IconTrash } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Inject, InjectInput } from '../../../contract/injects/entities.ts';
 import { IconButton } from '../../ui/ActionButton.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { type Column, DataTable } from '../../ui/DataTable.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
+import { DialogWindow } from '../../ui/DialogStack.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { counted } from '../../ui/format.ts';
 import { useUser } from '../auth/user.ts';
@@ -57,19 +58,32 @@ export function InjectEditor<Row extends Inject>({
   const withPlaybooks = useUser().Features.ansiblePlaybooks;
   const save = async (injects: InjectInput[]) => onSave?.({ injects, version });
 
-  const edit = (inject?: Row) =>
-    openDialog({
-      title: inject ? 'Edit inject' : 'Add inject',
-      wide: true,
-      content: (close) => (
-        <InjectForm
-          {...{ inject, systems, withPlaybooks, close }}
-          onSave={(edited) =>
-            save(inject ? Injects.map((each) => (each === inject ? edited : each)) : [...Injects, edited])
-          }
-        />
-      ),
-    });
+  const [editing, setEditing] = useState<{ opened?: Row }>();
+  const edit = (opened?: Row) => setEditing({ opened });
+  // If someone has deleted it since, saving adds it again.
+  const current = Injects.find(({ InjectId }) => InjectId === editing?.opened?.InjectId);
+  const saveEdited = (edited: InjectInput) =>
+    save(
+      current
+        ? Injects.map((each) => (each === current ? { ...edited, InjectId: each.InjectId } : each))
+        : [...Injects, edited],
+    );
+  const dialog = editing && (
+    <DialogWindow
+      close={() => setEditing(undefined)}
+      dialog={{
+        title: editing.opened ? 'Edit inject' : 'Add inject',
+        wide: true,
+        content: (close) => (
+          <InjectForm
+            {...{ systems, withPlaybooks, close }}
+            inject={current ?? editing.opened}
+            onSave={saveEdited}
+          />
+        ),
+      }}
+    />
+  );
 
   const remove = (inject: Row) =>
     confirm({
@@ -144,6 +158,7 @@ export function InjectEditor<Row extends Inject>({
           </EmptyState>
         }
       />
+      {dialog}
     </Stack>
   );
 }

@@ -9,6 +9,7 @@ import {
   injectInput,
 } from '../../../contract/injects/entities.ts';
 import { failureOf } from '../../api/choices.ts';
+import { useFollowing } from '../../api/following.ts';
 import { useFormState } from '../../ui/form-state.ts';
 import { Form } from '../../ui/Form.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
@@ -90,8 +91,10 @@ interface Props {
 }
 
 export function InjectForm({ inject, systems, withPlaybooks, onSave, close }: Props) {
-  const form = useFormState({ initialValues: valuesOf(inject), validate: problemsOf });
+  const stored = valuesOf(inject);
+  const state = useFormState({ initialValues: stored, validate: problemsOf });
   const save = useMutation({ mutationFn: onSave, onSuccess: close });
+  const form = { ...state, ...useFollowing({ ...state, submit, pending: save.isPending }, stored) };
   const { Type } = form.values.Action;
   const actions = [
     { value: '', label: 'Nothing' },
@@ -100,13 +103,12 @@ export function InjectForm({ inject, systems, withPlaybooks, onSave, close }: Pr
   ];
 
   function submit() {
-    const { data } = parse(form.values);
-    if (!form.validate().hasErrors && data && !save.isPending)
-      save.mutate({ ...data, InjectId: inject?.InjectId });
+    const { data } = parse(state.getValues());
+    if (!state.validate().hasErrors && data) save.mutate(data);
   }
 
   return (
-    <Form form={{ ...form, submit, pending: save.isPending }} submitLabel="Save" onCancel={close}>
+    <Form form={form} submitLabel="Save" onCancel={close}>
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <TextInput label="Name" data-autofocus {...form.getInputProps('Name')} />
         <NumberField

@@ -1,9 +1,12 @@
 import { Text } from '@mantine/core';
 import { IconRocket, IconX } from '@tabler/icons-react';
+import { useMutation } from '@tanstack/react-query';
 import { saveLaunchPlaybooks } from '../../../contract/playbooks/endpoints.ts';
 import type { Playbook } from '../../../contract/playbooks/entities.ts';
+import { getRange } from '../../../contract/ranges/endpoints.ts';
 import type { System } from '../../../contract/systems/entities.ts';
-import { useAction } from '../../api/action.ts';
+import { call, queryClient } from '../../api/client.ts';
+import { reportFailure } from '../../api/failures.ts';
 import { IconButton } from '../../ui/ActionButton.tsx';
 import { type Column, Rows } from '../../ui/DataTable.tsx';
 import { openDialog } from '../../ui/dialog.tsx';
@@ -19,16 +22,24 @@ const EXPLANATION =
 
 function useLaunchList() {
   const [{ VpcId }, { InstanceId, LaunchPlaybooks: entries = [] }] = [useRange(), useSystem()];
-  const action = useAction(saveLaunchPlaybooks, { failure: 'Failed to save changes' });
-  const inputOf = (Playbooks: Omit<Entry, 'Name'>[]) => ({ VpcId, InstanceId, Playbooks });
-  return { entries, action, inputOf };
+  const change = useMutation({
+    // The call replaces the list, so the edit is made to the latest one.
+    async mutationFn(edit: (latest: Entry[]) => Omit<Entry, 'Name'>[]) {
+      const { Systems } = await call(getRange, { vpcId: VpcId });
+      const latest = Systems.find((system) => system.InstanceId === InstanceId)?.LaunchPlaybooks ?? [];
+      await call(saveLaunchPlaybooks, { VpcId, InstanceId, Playbooks: edit(latest) });
+    },
+    onSuccess: () => queryClient.invalidateQueries(),
+    onError: (error) => reportFailure(error, 'Failed to save changes'),
+  });
+  return { entries, change };
 }
 
 export function AddToLaunchButton({ playbook }: { playbook: Playbook }) {
   const { PlaybookId, Name } = playbook;
-  const { entries, action, inputOf } = useLaunchList();
+  const { entries, change } = useLaunchList();
   const add = (Variables: Entry['Variables']) =>
-    action.mutateAsync(inputOf([...entries, { PlaybookId, Variables }]));
+    change.mutateAsync((latest) => [...latest, { PlaybookId, Variables }]);
   const label = `Run ${Name} at launch`;
   const ask = () =>
     openDialog({
@@ -53,14 +64,14 @@ export function AddToLaunchButton({ playbook }: { playbook: Playbook }) {
 }
 
 function RemoveButton({ entry }: { entry: Entry }) {
-  const { entries, action, inputOf } = useLaunchList();
+  const { change } = useLaunchList();
   return (
     <IconButton
       label={`Do not run ${entry.Name} at launch`}
       icon={IconX}
-      loading={action.isPending}
+      loading={change.isPending}
       onClick={() =>
-        action.mutate(inputOf(entries.filter(({ PlaybookId }) => PlaybookId !== entry.PlaybookId)))
+        change.mutate((latest) => latest.filter(({ PlaybookId }) => PlaybookId !== entry.PlaybookId))
       }
     />
   );

@@ -41,9 +41,9 @@ function UploadForm({ former, close }: Props & { close: () => void }) {
   const { mutate, isPending } = useMutation({
     async mutationFn(file: File) {
       const { file: _file, ...texts } = form.getValues();
-      const given = Object.entries({ ...texts, PlaybookId: former?.PlaybookId ?? '' }).filter(([, text]) =>
-        text.trim(),
-      );
+      // What is not sent stays as the server has it.
+      const edited = Object.entries(texts).filter(([field, text]) => form.isDirty(field) && text.trim());
+      const given = former ? [...edited, ['PlaybookId', former.PlaybookId]] : edited;
       const url = new URL(`/api/${uploadPlaybook.path}?${new URLSearchParams(given)}`, location.href).href;
       return uploadPlaybook.output.parse(await upload({ url, fields: {} }, file));
     },

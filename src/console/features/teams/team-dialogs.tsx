@@ -5,9 +5,11 @@ import { useState } from 'react';
 import type { Team } from '../../../contract/events/entities.ts';
 import { addTeam, moveParticipant, renameTeam } from '../../../contract/events/teams.ts';
 import { whyNoChoices } from '../../api/choices.ts';
+import { useEditForm } from '../../api/edit-form.ts';
 import { useApiForm } from '../../api/form.ts';
 import { openDialog } from '../../ui/dialog.tsx';
 import { Form } from '../../ui/Form.tsx';
+import { useList } from '../../ui/list.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { teamsQuery } from './queries.ts';
 
@@ -34,8 +36,11 @@ function NewTeam({ eventId, close }: Props) {
 }
 
 function NewName({ eventId, team, close }: Props & { team: Team }) {
-  const form = useApiForm(renameTeam, {
-    initialValues: { name: team.Name },
+  const listed = useQuery(teamsQuery(eventId, useList().params)).data?.teams;
+  const { Name } = listed?.find(({ TeamId }) => TeamId === team.TeamId) ?? team;
+  const form = useEditForm(renameTeam, {
+    always: ['eventId', 'teamId', 'name'],
+    stored: { name: Name },
     toInput: ({ name }) => ({ eventId, teamId: team.TeamId, name }),
     failure: 'Failed to update team',
     onSuccess: close,
