@@ -149,7 +149,7 @@ test("a range's forms", async ({ page, api }) => {
   const { id } = (await api(listTemplates, {})).templates[0]!;
   await send(`/templates/${id}/edit`, editTemplate);
   await send(`/templates/${id}`, shareTemplate, { fill: { 'Share by email': 'kim@example.org' } });
-  await send(`/launch/${id}`, launchRange, { fill: next });
+  await send(`/launch/${id}`, launchRange);
 });
 
 test('the forms that launch and import', async ({ page, api }) => {

@@ -8,7 +8,7 @@ import { test as base } from './base.ts';
 
 type Server = Awaited<ReturnType<typeof startWithOperator>>;
 
-/** Signed in as the operator of a stand-in server, which the tests of a file share. `api` is the operator's too. */
+/** Signed in as the operator of a stand-in server, which a worker's tests share. `api` is the operator's too. */
 export const test = base.extend<{ api: Client }, { server: Server }>({
   server: [
     async ({}, use) => {
