@@ -8,6 +8,9 @@ import { test } from './support/base.ts';
 import { button, field, heading, link, signIn } from './support/steps.ts';
 
 let provider: Awaited<ReturnType<typeof startIdentityProvider>>;
+/** With this set, a cookie counts only if the sign-in has carried the browser's key to the provider and back. */
+const appsUrl = 'http://*.apps.example.test';
+
 let server: Awaited<ReturnType<typeof startWithOperator>>;
 
 test.beforeEach(async () => {
@@ -34,7 +37,7 @@ async function atProvider(page: Page, username: string) {
 }
 
 test('OpenID Connect works beside passwords, for those who have an account', async ({ page, context }) => {
-  server = await startWithOperator({ ...provider.settings, oidcName: 'Campus' });
+  server = await startWithOperator({ ...provider.settings, oidcName: 'Campus', appsUrl });
   await page.goto(`${server.url}/launch/new`);
   await link(page, 'Continue with Campus').click();
   await atProvider(page, 'alan');
@@ -58,7 +61,7 @@ test('under a parent platform a student is lost until a manager finds and adds h
   const parent = await startParentPlatform();
   const knowledgeBaseUrl = 'https://help.example.test/ranges';
   parent.users.push({ id: '1', userName: 'alan@example.test', displayName: 'Alan Turing' });
-  server = await startWithOperator({ ...provider.settings, ...parent.settings, knowledgeBaseUrl });
+  server = await startWithOperator({ ...provider.settings, ...parent.settings, knowledgeBaseUrl, appsUrl });
 
   const student = await (await browser.newContext()).newPage();
   await student.goto(server.url);

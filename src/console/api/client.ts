@@ -1,17 +1,19 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { BROWSER_KEY_HEADER } from '../../contract/auth/browser-key.ts';
 import { getUserInfo } from '../../contract/auth/endpoints.ts';
 import { SHOWN_USER_HEADER } from '../../contract/auth/shown-user.ts';
 import { type Client, createClient } from '../../contract/client.ts';
 import type { OutputOf } from '../../contract/endpoint.ts';
 import { ApiError, type ErrorCode } from '../../contract/errors.ts';
+import { browserKey } from './browser-key.ts';
 import { reloadAsNewUser } from './same-sign-in.ts';
 
 const shownUser = () => queryClient.getQueryData<OutputOf<typeof getUserInfo>>([getUserInfo.path, {}]);
 
-/** With this, the server refuses a call whose cookie has become someone else's. */
-export function shownUserHeaders(): Record<string, string> {
+/** With these, the server refuses a call whose cookie another page has set, or has become someone else's. */
+export function identityHeaders(): Record<string, string> {
   const user = shownUser();
-  return user ? { [SHOWN_USER_HEADER]: user.Profile.UserId } : {};
+  return { [BROWSER_KEY_HEADER]: browserKey(), ...(user && { [SHOWN_USER_HEADER]: user.Profile.UserId }) };
 }
 
 export function noticeOtherUser(error: unknown): never {
@@ -20,7 +22,7 @@ export function noticeOtherUser(error: unknown): never {
 }
 
 // Under a parent platform, the server builds the way back from sign-in out of `x-referrer`.
-const client = createClient({ headers: () => ({ 'x-referrer': location.href, ...shownUserHeaders() }) });
+const client = createClient({ headers: () => ({ 'x-referrer': location.href, ...identityHeaders() }) });
 
 export const call: Client = (endpoint, input, options) =>
   client(endpoint, input, options).catch(noticeOtherUser);

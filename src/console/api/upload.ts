@@ -1,6 +1,6 @@
 import { ApiError, type ErrorCode, errorReply } from '../../contract/errors.ts';
 import { type UploadAddress, uploadForm } from '../../contract/files.ts';
-import { noticeOtherUser, shownUserHeaders } from './client.ts';
+import { noticeOtherUser, identityHeaders } from './client.ts';
 
 /** The page may have been opened through a tunnel or under another name than the one the server knows. */
 export function onThisOrigin(signedUrl: string) {
@@ -20,7 +20,7 @@ export const postWithProgress = (url: string, body: Blob | FormData, { onProgres
     signal?.throwIfAborted();
     const request = new XMLHttpRequest();
     request.open('POST', url);
-    for (const [name, value] of Object.entries(shownUserHeaders())) request.setRequestHeader(name, value);
+    for (const [name, value] of Object.entries(identityHeaders())) request.setRequestHeader(name, value);
     request.responseType = 'json';
     request.upload.addEventListener('progress', ({ loaded, total }) => onProgress?.(loaded / total));
     request.addEventListener('loadend', () => {

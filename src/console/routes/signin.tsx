@@ -1,5 +1,6 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
 import { ssoAddress } from '../../contract/auth/sso.ts';
+import { browserKey } from '../api/browser-key.ts';
 import { load } from '../api/query.ts';
 import { SignInPage } from '../features/auth/SignInPage.tsx';
 import { signInSearch } from '../features/auth/steps.ts';
@@ -11,7 +12,7 @@ export const Route = createFileRoute('/signin')({
     const { Platform } = await load(signInOptionsQuery);
     if (Platform === 'parent' && !search.failure)
       throw redirect({
-        href: location.origin + ssoAddress(search.returnTo),
+        href: location.origin + ssoAddress(search.returnTo, browserKey()),
         replace: true,
         reloadDocument: true,
       });

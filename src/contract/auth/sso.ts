@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { anyone, withAbility } from '../access.ts';
 import { get, post, toRequest } from '../endpoint.ts';
 import { nothing } from '../fields.ts';
+import { browserKeyField } from './browser-key.ts';
 
 /** A failure travels to the sign-in page as its key, so that a link cannot put words on that page. */
 export const ssoFailure = z.enum(['unavailable', 'expired', 'refused', 'unverified', 'unlicensed']);
@@ -18,11 +19,15 @@ export const ssoFailures: Record<SsoFailure, string> = {
 export const startSso = get('auth/sso/start', {
   summary: 'For browsers: redirects to the OpenID Connect provider',
   access: anyone,
-  input: z.object({ returnTo: z.string().max(1500).optional().catch(undefined) }),
+  input: z.object({
+    returnTo: z.string().max(1500).optional().catch(undefined),
+    browserKey: browserKeyField,
+  }),
   output: nothing,
 });
 
-export const ssoAddress = (returnTo: string | undefined) => toRequest(startSso, { returnTo }).url;
+export const ssoAddress = (returnTo: string | undefined, browserKey: string | undefined) =>
+  toRequest(startSso, { returnTo, browserKey }).url;
 
 export const finishSso = get('auth/sso/callback', {
   summary: 'For browsers: where the OpenID Connect provider sends them back',

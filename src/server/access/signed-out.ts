@@ -2,7 +2,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ssoAddress } from '../../contract/auth/sso.ts';
 import { ApiError } from '../../contract/errors.ts';
 import type { Config } from '../platform/config.ts';
-import { cookieName, cookieOptions, tokenOf } from '../platform/http/credentials.ts';
+import { browserKeyOf, cookieName, cookieOptions } from '../platform/http/credentials.ts';
 
 /** Stands in the place of a session's token. It opens nothing, so it need not be secret. */
 const UNLICENSED = 'unlicensed';
@@ -16,11 +16,11 @@ export function markUnlicensed(config: Config, reply: FastifyReply) {
 export function signedOutError(config: Config, request: FastifyRequest) {
   const error = new ApiError('unauthenticated', 'Sign in to continue');
   if (!config.parentUrl) return error;
-  if (tokenOf(config, request) === UNLICENSED)
+  if (request.cookies[cookieName(config)] === UNLICENSED)
     return new ApiError('unlicensed', 'You have no account here').pointingTo({
       returnToUrl: config.parentUrl,
     });
 
   const returnTo = request.headers['x-referrer']?.toString();
-  return error.pointingTo({ authorizationUrl: config.url + ssoAddress(returnTo) });
+  return error.pointingTo({ authorizationUrl: config.url + ssoAddress(returnTo, browserKeyOf(request)) });
 }

@@ -1,5 +1,6 @@
 import { Button, Stack } from '@mantine/core';
 import { ssoAddress } from '../../../contract/auth/sso.ts';
+import { browserKey } from '../../api/browser-key.ts';
 import { AuthLayout } from './AuthLayout.tsx';
 import type { StepProps } from './flow.ts';
 
@@ -12,7 +13,7 @@ export function LostPage({ flow }: StepProps) {
         <Button component="a" href={immersivePlatformUrl}>
           Back to {PlatformName}
         </Button>
-        <Button component="a" variant="default" href={ssoAddress(flow.returnTo)}>
+        <Button component="a" variant="default" href={ssoAddress(flow.returnTo, browserKey())}>
           Try again
         </Button>
       </Stack>

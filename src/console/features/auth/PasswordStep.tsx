@@ -1,6 +1,7 @@
 import { Button, Divider, PasswordInput, TextInput } from '@mantine/core';
 import { signIn } from '../../../contract/auth/endpoints.ts';
 import { ssoAddress } from '../../../contract/auth/sso.ts';
+import { browserKey } from '../../api/browser-key.ts';
 import { hasCode } from '../../api/client.ts';
 import { useApiForm } from '../../api/form.ts';
 import { Form } from '../../ui/Form.tsx';
@@ -45,7 +46,7 @@ export function PasswordStep({ flow }: StepProps) {
       )}
       {singleSignOn && (
         <>
-          <Button component="a" variant="default" href={ssoAddress(flow.returnTo)}>
+          <Button component="a" variant="default" href={ssoAddress(flow.returnTo, browserKey())}>
             Continue with {singleSignOn}
           </Button>
           <Divider label="or" />

@@ -1,7 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import type { Db } from '../../platform/database/database.ts';
 import { auditAs } from '../../platform/http/audit.ts';
-import { setSessionCookie } from '../../platform/http/credentials.ts';
+import { browserKeyOf, setSessionCookie } from '../../platform/http/credentials.ts';
 import type { Services } from '../../platform/services.ts';
 import type { Due } from './challenges.ts';
 import { trustCaller } from './limits.ts';
@@ -27,9 +27,14 @@ export async function authenticate(services: Services, tx: Db, { request }: Fast
 }
 
 /** The reply to a step of signing in, once it has committed. */
-export function answer({ config }: Services, reply: FastifyReply, { outcome, token, expiresAt }: Progress) {
-  setSessionCookie(config, reply, token, expiresAt);
-  return { outcome, token };
+export function answer(
+  { config }: Services,
+  reply: FastifyReply,
+  progress: Progress,
+  browserKey = browserKeyOf(reply.request),
+) {
+  setSessionCookie(config, reply, progress, browserKey);
+  return { outcome: progress.outcome, token: progress.token };
 }
 
 /** Signs the caller in as an account that has just been made. Call it after the transaction, not inside. */

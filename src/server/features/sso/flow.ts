@@ -11,7 +11,7 @@ import { answer, authenticate, type Progress } from '../auth/welcome.ts';
 import { accountOf, followParent, personOf } from './identities.ts';
 import { beginAuthorization, type Checks, finishAuthorization, SsoError } from './provider.ts';
 
-type Attempt = Checks & { returnTo: string };
+type Attempt = Checks & { returnTo: string; browserKey?: string };
 
 /** One cookie for each attempt, since several tabs may find their sign-in ended at the same moment. */
 const attemptCookie = (state: string) => ({
@@ -34,11 +34,15 @@ function afterFailure(services: Services, reply: FastifyReply, error: unknown, r
 }
 
 /** Gives the address to send the browser to, as {@link finish} does. */
-export async function start(services: Services, reply: FastifyReply, wanted: string | undefined) {
-  const returnTo = returnAddress(wanted, services.config.url);
+export async function start(
+  services: Services,
+  reply: FastifyReply,
+  wanted: { returnTo?: string; browserKey?: string },
+) {
+  const returnTo = returnAddress(wanted.returnTo, services.config.url);
   try {
     const { url, checks } = await beginAuthorization(services.config);
-    const attempt: Attempt = { ...checks, returnTo };
+    const attempt: Attempt = { ...checks, returnTo, browserKey: wanted.browserKey };
     setSealedCookie(services, reply, attemptCookie(checks.state), JSON.stringify(attempt));
     return url;
   } catch (error) {
@@ -69,7 +73,7 @@ async function signIn(services: Services, reply: FastifyReply, attempt: Attempt)
     return { progress: next, changed: accessLost || roleChanged ? [userId] : [] };
   });
   if (changed.length > 0) services.authenticator.accessChanged(changed);
-  return answer(services, reply, progress).outcome;
+  return answer(services, reply, progress, attempt.browserKey).outcome;
 }
 
 export async function finish(services: Services, reply: FastifyReply, state: string) {

@@ -18,7 +18,7 @@ export const sso: Feature = {
   routes: [
     handleRaw(api.startSso, async (services, { input }, reply) => {
       assertProvider(services);
-      return reply.redirect(await start(services, reply, input.returnTo));
+      return reply.redirect(await start(services, reply, input));
     }),
 
     handleRaw(api.finishSso, async (services, { input }, reply) => {

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { BROWSER_KEY_HEADER, browserKeyField } from '../../../contract/auth/browser-key.ts';
 import { SHOWN_USER_HEADER } from '../../../contract/auth/shown-user.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Config } from '../config.ts';
@@ -16,8 +17,17 @@ export const cookieName = (config: Config) => `${isHttps(config) ? '__Host-' : '
 export const cookieOptions = (config: Config, path = '/') =>
   ({ path: isHttps(config) ? '/' : path, httpOnly: true, sameSite: 'lax', secure: isHttps(config) }) as const;
 
-export function setSessionCookie(config: Config, reply: FastifyReply, token: string, expires: Date) {
-  reply.setCookie(cookieName(config), token, { ...cookieOptions(config), expires });
+export const browserKeyOf = ({ headers }: FastifyRequest) =>
+  browserKeyField.parse(headers[BROWSER_KEY_HEADER]);
+
+export function setSessionCookie(
+  config: Config,
+  reply: FastifyReply,
+  { token, expiresAt }: { token: string; expiresAt: Date },
+  browserKey: string | undefined,
+) {
+  const value = browserKey ? `${token}.${browserKey}` : token;
+  reply.setCookie(cookieName(config), value, { ...cookieOptions(config), expires: expiresAt });
 }
 
 export function clearSessionCookie(config: Config, reply: FastifyReply) {
@@ -65,5 +75,9 @@ export function tokenOf(config: Config, request: FastifyRequest) {
       'bad_origin',
       "Another page has set a cookie in the console's name. Clear this site's cookies",
     );
-  return isFromAnotherPage(request.raw) ? undefined : request.cookies[name];
+  const [token, boundKey] = request.cookies[name]?.split('.') ?? [];
+  const sentKey = browserKeyOf(request);
+  // Without that setting apps are under `.localhost`, which shares no cookies.
+  const isPlanted = config.appsUrl && sentKey && sentKey !== boundKey;
+  return isPlanted || isFromAnotherPage(request.raw) ? undefined : token;
 }
