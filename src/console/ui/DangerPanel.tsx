@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import type { ComponentProps } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { ActionButton } from './ActionButton.tsx';
 import { confirm } from './confirm.tsx';
 import { Panel } from './Panel.tsx';
@@ -7,7 +7,7 @@ import { Panel } from './Panel.tsx';
 interface Props extends Pick<ComponentProps<typeof ActionButton>, 'disabledReason'> {
   title: string;
   /** What is lost. The panel says it, and the question says it again. */
-  loss: string;
+  loss: ReactNode;
   label: string;
   question: string;
   typeName?: string;
@@ -20,7 +20,7 @@ export function DangerPanel({ title, loss, label, question, typeName, onConfirm,
     confirm({ title: question, message: loss, confirmLabel: label, danger: true, typeName, onConfirm });
   return (
     <Panel title={title}>
-      <Text c="dimmed" mb="sm" maw="80ch">
+      <Text component="div" c="dimmed" mb="sm" maw="80ch">
         {loss}
       </Text>
       <ActionButton variant="filled" color="red" disabledReason={disabledReason} onClick={ask}>

@@ -56,6 +56,7 @@ export const scenario = scenarioSummary.extend({
   Containers: z
     .array(z.string())
     .describe("The names of the template's systems that share the host's kernel"),
+  LaunchProblem: z.string().optional().describe("Why none of the organisation's hosts can run its template"),
   SuggestedLabIds: z.array(z.string()),
   SuggestedLabs: z.array(suggestedLab).describe('The same, with their titles as they were saved'),
   PublicScenarioId: z.string().optional().describe('Its public copy'),

@@ -1,13 +1,37 @@
 import { Stack } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { deleteRange, forceDeleteRange } from '../../../contract/ranges/endpoints.ts';
+import type { Range } from '../../../contract/ranges/entities.ts';
+import { ORIGINAL } from '../../../contract/snapshots/entities.ts';
 import { useAction } from '../../api/action.ts';
 import { DangerPanel } from '../../ui/DangerPanel.tsx';
 import { useUser } from '../auth/user.ts';
+import { snapshotNamesOf } from '../systems/losses.ts';
+import { Consequences } from './Consequences.tsx';
 import { useRange } from './queries.ts';
 
+function Losses({ range: { Systems, Snapshots, Documents, LabApps } }: { range: Range }) {
+  const full = Snapshots.filter(({ SnapId }) => SnapId !== ORIGINAL).map(({ CustomerName }) => CustomerName);
+  const lost = {
+    Systems: Systems.filter(({ AdminBox }) => !AdminBox).map(({ Name }) => Name),
+    Snapshots: [...full, ...snapshotNamesOf(Systems)],
+    Documents: Documents.map(({ Name }) => Name),
+    Apps: LabApps.map(({ Name }) => Name),
+  };
+  return (
+    <>
+      Its network, readmes and VPN configs are removed, and its systems with everything on their disks.
+      Templates and images that were made from it stay. This cannot be undone.
+      <Consequences
+        lines={Object.entries(lost).map(([label, names]) => ({ label, tone: 'critical', names }))}
+      />
+    </>
+  );
+}
+
 export function DeleteRangePage() {
-  const { VpcId: vpcId, Name } = useRange();
+  const range = useRange();
+  const { VpcId: vpcId, Name } = range;
   const { canForceDeleteLabs } = useUser().abilities;
   const navigate = useNavigate();
   const afterwards = { success: `Deleting ${Name}`, onSuccess: () => navigate({ to: '/labs' }) };
@@ -18,7 +42,7 @@ export function DeleteRangePage() {
     <Stack>
       <DangerPanel
         title="Delete this range"
-        loss="Its network, its systems and everything on their disks are removed. This cannot be undone."
+        loss={<Losses range={range} />}
         label="Delete Range"
         question={`Delete ${Name}?`}
         typeName={Name}
@@ -27,7 +51,7 @@ export function DeleteRangePage() {
       {canForceDeleteLabs && (
         <DangerPanel
           title="If its host does not answer"
-          loss="The range leaves every list at once. Whatever its host still holds is removed when the host answers again."
+          loss="The same is lost, and the range leaves every list at once. Whatever its host still holds is removed when the host answers again."
           label="Force Delete Range"
           question={`Force delete ${Name}?`}
           typeName={Name}

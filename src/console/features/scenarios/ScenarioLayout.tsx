@@ -1,6 +1,8 @@
+import { Box } from '@mantine/core';
 import { IconCalendarPlus, IconCopy } from '@tabler/icons-react';
 import { Navigate, Outlet } from '@tanstack/react-router';
 import { ButtonLink } from '../../ui/links.tsx';
+import { Notice } from '../../ui/Notice.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { RoutedTabs, Tab } from '../../ui/RoutedTabs.tsx';
 import { useUser } from '../auth/user.ts';
@@ -42,6 +44,13 @@ export function ScenarioLayout() {
         description={scenario.Description}
         actions={actions}
       />
+      {scenario.LaunchProblem && (
+        <Box mb="md">
+          <Notice tone="critical" title="Its ranges cannot be launched">
+            {scenario.LaunchProblem}
+          </Notice>
+        </Box>
+      )}
       <MalwareNotice scenario={scenario} />
       <RoutedTabs label="Scenario">
         <Tab to="/scenarios/$scenarioId/settings" params={params}>

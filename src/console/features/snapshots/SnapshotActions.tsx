@@ -14,6 +14,7 @@ import { useAction } from '../../api/action.ts';
 import { ActionButton, IconButton } from '../../ui/ActionButton.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { Consequences } from '../ranges/Consequences.tsx';
+import { snapshotNamesOf } from '../systems/losses.ts';
 
 export interface SnapshotRow {
   range: Range;
@@ -57,6 +58,15 @@ function RevertButton(row: SnapshotRow) {
         <Consequences
           lines={[
             { label: 'Deleted, because they were added since', tone: 'critical', names: namesOf(Removed) },
+            {
+              label: 'Their snapshots, deleted with them',
+              tone: 'critical',
+              names: snapshotNamesOf(
+                range.Systems.filter(({ InstanceId }) =>
+                  Removed.some((each) => each.InstanceId === InstanceId),
+                ),
+              ),
+            },
             { label: 'Brought back', tone: 'success', names: namesOf(Restored) },
             { label: 'Reverted', tone: 'warning', names: namesOf(Reverted) },
           ]}

@@ -1,14 +1,41 @@
 import { useNavigate } from '@tanstack/react-router';
 import { rangeActionProblem } from '../../../contract/ranges/states.ts';
 import { deleteSystem } from '../../../contract/systems/endpoints.ts';
+import type { System } from '../../../contract/systems/entities.ts';
 import { useAction } from '../../api/action.ts';
 import { DangerPanel } from '../../ui/DangerPanel.tsx';
+import { Consequences } from '../ranges/Consequences.tsx';
 import { useRange } from '../ranges/queries.ts';
 import { useSystem } from './current-system.ts';
+import { ownSnapshotsOf } from './losses.ts';
+
+function Losses({ system }: { system: System }) {
+  const { LaunchScript, LaunchPlaybooks = [] } = system;
+  const atLaunch = [
+    ...(LaunchScript ? ['Its launch script'] : []),
+    ...LaunchPlaybooks.map(({ Name }) => Name),
+  ];
+  return (
+    <>
+      The system, everything on its disk and its history of playbook runs are removed. This cannot be undone.
+      <Consequences
+        lines={[
+          {
+            label: 'Its snapshots, deleted with it',
+            tone: 'critical',
+            names: ownSnapshotsOf(system).map(({ CustomerName }) => CustomerName),
+          },
+          { label: 'No longer run at launch', tone: 'warning', names: atLaunch },
+        ]}
+      />
+    </>
+  );
+}
 
 export function DeleteSystemPage() {
   const { VpcId, State } = useRange();
-  const { InstanceId, Name, AdminBox } = useSystem();
+  const system = useSystem();
+  const { InstanceId, Name, AdminBox } = system;
   const navigate = useNavigate();
   const remove = useAction(deleteSystem, {
     failure: 'Failed to delete system',
@@ -19,7 +46,7 @@ export function DeleteSystemPage() {
   return (
     <DangerPanel
       title="Delete this system"
-      loss="The system and everything on its disk are removed. This cannot be undone."
+      loss={<Losses system={system} />}
       label="Delete System"
       question={`Delete ${Name}?`}
       disabledReason={AdminBox ? 'The Admin Box cannot be deleted' : rangeActionProblem('edit', State)}

@@ -4,6 +4,7 @@ import { hourlyCost, roundCost } from '../../../contract/systems/specs.ts';
 import type { Provider } from '../../../engine/provider.ts';
 import type { Db } from '../../platform/database/database.ts';
 import type { Services } from '../../platform/services.ts';
+import { containerProblem } from '../containment/vm-only.ts';
 import { adminBoxOf, type Blueprint } from '../ranges/blueprint.ts';
 import { priceOf } from '../systems/present.ts';
 import { assertMayHost, hostsFor, noSuchHost, readyProvider } from './hosts.ts';
@@ -17,7 +18,13 @@ export interface Order {
   madeOn?: string;
 }
 
-type Option = { provider: Provider; ready: boolean; granted: boolean; placement: Placement };
+type Option = {
+  provider: Provider;
+  ready: boolean;
+  granted: boolean;
+  placement: Placement;
+  forbidden?: string;
+};
 
 /** A region, as the API names hosts. */
 type Wanted = string | null | undefined;
@@ -29,8 +36,14 @@ const RANK = { here: 0, copying: 1, 'to copy': 2, rebuilt: 3 };
 
 async function optionsFor(services: Services, db: Db, { organisationId, blueprint }: Order) {
   const options: Option[] = [];
-  for (const host of await hostsFor({ ...services, db }, organisationId))
-    options.push({ ...host, placement: await placeOn(services, db, blueprint, host.provider) });
+  for (const host of await hostsFor({ ...services, db }, organisationId)) {
+    const placement = await placeOn(services, db, blueprint, host.provider);
+    const forbidden =
+      placement.problem === undefined
+        ? await containerProblem(db, organisationId, placement.blueprint, host.provider)
+        : undefined;
+    options.push({ ...host, forbidden, placement: forbidden ? { problem: `${forbidden}.` } : placement });
+  }
   return options;
 }
 
@@ -73,6 +86,12 @@ export async function presentChoices(services: Services, order: Order): Promise<
   };
 }
 
+/** Why no host of the organisation's would take this, if none would. One that is away for now still counts. */
+export async function hostingProblem(services: Services, order: Order) {
+  const options = (await optionsFor(services, services.db, order)).filter(({ granted }) => granted);
+  return options.every(({ placement }) => placement.problem) ? options[0]?.placement.problem : undefined;
+}
+
 async function optionFor(services: Services, db: Db, order: Order, wanted: Wanted) {
   const options = await optionsFor(services, db, order);
   if (wanted) {
@@ -94,8 +113,9 @@ async function optionFor(services: Services, db: Db, order: Order, wanted: Wante
 
 /** The host that was asked for or the usual one, with the blueprint as it will be there. */
 export async function chooseHost(services: Services, db: Db, order: Order, wanted: Wanted) {
-  const { provider, placement } = await optionFor(services, db, order, wanted);
+  const { provider, placement, forbidden } = await optionFor(services, db, order, wanted);
   await assertMayHost(db, { organisationId: order.organisationId, host: provider.id });
+  if (forbidden) throw new ApiError('forbidden', forbidden);
   readyProvider(services, provider.id);
   if (placement.problem !== undefined) throw ApiError.onField('Host', placement.problem);
   return { provider, blueprint: placement.blueprint };

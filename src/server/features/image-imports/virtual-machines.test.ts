@@ -14,6 +14,7 @@ import { toRequest } from '../../../contract/endpoint.ts';
 import { createEvent } from '../../../contract/events/endpoints.ts';
 import { addTeam } from '../../../contract/events/teams.ts';
 import { MEGABYTE } from '../../../contract/files.ts';
+import { getHostChoices } from '../../../contract/hosting.ts';
 import {
   checkImport,
   contentsOfFile,
@@ -24,7 +25,12 @@ import {
 import { updateOrganisation } from '../../../contract/operator/endpoints.ts';
 import { setPower } from '../../../contract/ranges/endpoints.ts';
 import { saveRangeSettings } from '../../../contract/ranges/settings.ts';
-import { createScenario, getScenario, updateScenario } from '../../../contract/scenarios/endpoints.ts';
+import {
+  createScenario,
+  startDemoEvent,
+  getScenario,
+  updateScenario,
+} from '../../../contract/scenarios/endpoints.ts';
 import { getImages } from '../../../contract/systems/endpoints.ts';
 import { getScreenTicket, openScreen } from '../../../contract/systems/screen.ts';
 import { saveSystemSpecs } from '../../../contract/systems/settings.ts';
@@ -247,6 +253,16 @@ test('an organisation that is kept to virtual machines can neither get nor boot 
   await refused(range.add({ ImageId: undefined, ImageAmi: 'app:1' }));
   await refused(beginImport(user, { Name: 'App', Contents: 'container' }));
   await refused(rangeFrom(call, templateId));
+  const Problem = `${VM_ONLY}, and web is a container.`;
+  const offered = await call(getHostChoices, { LabId: templateId });
+  expect([offered.Default, offered.Hosts]).toEqual([
+    undefined,
+    [{ Id: 'local', Name: 'This machine', Problem }],
+  ]);
+  const { ScenarioId: id } = await call(createScenario, { name: 'Web', description: 'A container' });
+  await call(updateScenario, { id, templateId });
+  expect((await call(getScenario, { id })).LaunchProblem).toBe(Problem);
+  await refused(call(startDemoEvent, { id }));
   await refused(call(setPower, { VpcId, Power: 'reboot' }));
   await refused(call(saveSystemSpecs, { VpcId, InstanceId: container, Type: 'medium' }));
   await finished(call, call(setPower, { VpcId, Power: 'off' }));

@@ -1,14 +1,23 @@
+import { ApiError } from '../../../contract/errors.ts';
 import type * as api from '../../../contract/scenarios/endpoints.ts';
 import type { Db } from '../../platform/database/database.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { changeAccess } from '../events/change.ts';
 import { createEvent } from '../events/create.ts';
+import { hostingProblem } from '../hosting/choice.ts';
 import { insertTeam, join } from '../teams/membership.ts';
+import { newestVersion } from '../templates/versions.ts';
 
 const DAY_MS = 24 * 3_600_000;
 
 export async function startDemo(services: Services, { actor, scenario }: Call<typeof api.startDemoEvent>) {
+  const { blueprint } =
+    (scenario.templateId && (await newestVersion(services.db, scenario.templateId))) || {};
+  const problem =
+    blueprint && (await hostingProblem(services, { organisationId: actor.organisationId, blueprint }));
+  if (problem) throw new ApiError('wrong_state', problem);
+
   const now = services.now().getTime();
   const created = await createEvent(services, {
     actor,

@@ -10,8 +10,10 @@ import type { EventRow } from '../../platform/database/tables/events.ts';
 import { PUBLIC_ORGANISATION } from '../../platform/database/tables/scenarios.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { containersIn } from '../containment/vm-only.ts';
 import { presentDocuments } from '../documents/present.ts';
 import { readFlags } from '../flags/lists.ts';
+import { hostingProblem } from '../hosting/choice.ts';
 import { LOCAL_HOST } from '../hosting/names.ts';
 import { newestVersion } from '../templates/versions.ts';
 import { regionStatuses } from './regions.ts';
@@ -64,13 +66,13 @@ export async function listScenarios({ db }: Services, { actor }: Call<typeof api
   return { Scenarios: rows.map(presentSummary) };
 }
 
-async function containersOf({ db, providers }: Services, { templateId, host }: Row) {
-  const systems =
-    templateId && host === LOCAL_HOST ? (await newestVersion(db, templateId))?.blueprint.systems : undefined;
-  const images = providers.get(LOCAL_HOST)?.images() ?? [];
-  return (systems ?? [])
-    .filter(({ kind, imageId }) => (kind ?? images.find(({ Id }) => Id === imageId)?.Kind) !== 'vm')
-    .map(({ name }) => name);
+async function templateFacts(services: Services, organisationId: string, { templateId, host }: Row) {
+  const { blueprint } = (templateId && (await newestVersion(services.db, templateId))) || {};
+  if (!blueprint) return { Containers: [] };
+  return {
+    Containers: host === LOCAL_HOST ? containersIn(blueprint, services.providers.get(host)) : [],
+    LaunchProblem: await hostingProblem(services, { organisationId, blueprint }),
+  };
 }
 
 export async function getScenario(
@@ -91,7 +93,7 @@ export async function getScenario(
     TemplateId: row.templateId ?? undefined,
     TemplateName: row.templateName ?? undefined,
     ParticipantSystemId: row.participantSystem ?? undefined,
-    Containers: await containersOf(services, row),
+    ...(await templateFacts(services, actor.organisationId, row)),
     SuggestedLabIds: row.suggestedLabs.map(({ id }) => id),
     SuggestedLabs: row.suggestedLabs,
     PublicScenarioId: row.copyId ?? undefined,
