@@ -139,9 +139,19 @@ test.runIf(machines.has('addresses that can be taken'))(
       thief,
       'ip address add 10.10.0.50/24 dev eth0; busybox arping -U -c 2 -I eth0 10.10.0.50; true',
     );
-    await expect(range.exec(victim, 'true')).rejects.toThrow("is not this system's");
+    await expect(range.exec(victim, 'true')).rejects.toThrow('10.10.0.50 does not answer');
   },
 );
+
+test("a host key that is not the system's own is refused", async () => {
+  const system = await range.add({ Name: 'rekeyed' });
+  await range.output(
+    system,
+    `key=$(/usr/sbin/sshd -T | awk '$1 == "hostkey" && /ed25519/ { print $2; exit }')
+    ssh-keygen -q -t ed25519 -N '' -f /tmp/other && cat /tmp/other >"$key" && cat /tmp/other.pub >"$key.pub"`,
+  );
+  await expect(range.exec(system, 'true')).rejects.toThrow("is not this system's");
+});
 
 test('the downloaded key signs in with an ordinary ssh client', async () => {
   const { Key } = await call(getSshKey, { VpcId: range.VpcId, Type: 'pem' });

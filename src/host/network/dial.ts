@@ -2,10 +2,15 @@ import { once } from 'node:events';
 import { Socket } from 'node:net';
 import { contains } from '../../contract/network/addresses.ts';
 import { hasCode, PortClosedError } from '../../os/errors.ts';
+import { run } from '../../os/run.ts';
+import { readBoot } from '../containers/boot-record.ts';
 import type { RangePlace } from '../layout.ts';
 import { inNetwork } from '../linux/namespaces.ts';
+import { isAlive } from '../linux/processes.ts';
 import { setsockopt, socket } from '../linux/syscalls.ts';
-import { readRouter } from './router.ts';
+import { directPath } from './direct-paths.ts';
+import { cableOf } from './links.ts';
+import { ipBatch, readRouter } from './router.ts';
 
 const AF_INET = 2;
 const SOCK_STREAM_CLOEXEC = 0x8_0001;
@@ -55,19 +60,52 @@ export function routerWithAdminBox(range: RangePlace) {
   return network;
 }
 
-/** A connection from the admin box to an address in the range. */
+/** Long enough for a virtual machine that is not busy. One that is costs a needless look at its cable. */
+const FIRST_TRY_MS = 500;
+
+const isSilence = (error: unknown) => hasCode(error, 'ABORT_ERR', 'EHOSTUNREACH');
+
+function cableAt(range: RangePlace, address: string) {
+  for (const systemId of range.systemIds()) {
+    const boot = readBoot(range.system(systemId));
+    const position = boot?.spec.interfaces.findIndex((each) => each.address === address) ?? -1;
+    if (boot && position >= 0 && isAlive(boot.process))
+      return boot.machine?.taps[position] ?? cableOf(boot.process.pid, position);
+  }
+  return undefined;
+}
+
+/** A system may change its MAC. It is made to speak, and the last that was heard on its own cable is taken. */
+async function renewDirectPath(range: RangePlace, host: string, port: number) {
+  const cable = cableAt(range, host);
+  if (!cable) return;
+  await ipBatch(range, [`neighbour flush to ${host}`]);
+  await isListening(range, host, port);
+  const listed = await inNetwork(range.namespace, () =>
+    run(['bridge', '-json', '-statistics', 'fdb', 'show', 'brport', cable, 'dynamic']),
+  );
+  const heard = JSON.parse(listed) as { mac: string; updated: number }[];
+  await ipBatch(range, directPath(cable, host, heard.toSorted((a, b) => a.updated - b.updated)[0]?.mac));
+}
+
+/** A connection from the admin box to the system that was given this address, and to no other. */
 export async function dial(range: RangePlace, host: string, port: number) {
   const network = routerWithAdminBox(range);
   if (!network.subnets.some(({ cidr }) => contains(cidr, host)))
     throw new Error(`${host} is not in this range`);
 
-  return connectFromRouter(range, { host, port, localAddress: network.adminBox.address }, 10_000).catch(
-    (error: unknown) => {
+  const target = { host, port, localAddress: network.adminBox.address };
+  return connectFromRouter(range, target, FIRST_TRY_MS)
+    .catch(async (error: unknown) => {
+      if (!isSilence(error)) throw error;
+      // The cable may go at any moment, and then the second try says so.
+      await renewDirectPath(range, host, port).catch(() => {});
+      return connectFromRouter(range, target, 10_000 - FIRST_TRY_MS);
+    })
+    .catch((error: unknown) => {
       if (hasCode(error, 'ECONNREFUSED'))
         throw new PortClosedError(`Nothing listens on port ${port} of ${host}`);
-      if (hasCode(error, 'ABORT_ERR', 'EHOSTUNREACH'))
-        throw new PortClosedError(`${host} does not answer on port ${port}`);
+      if (isSilence(error)) throw new PortClosedError(`${host} does not answer on port ${port}`);
       throw error;
-    },
-  );
+    });
 }

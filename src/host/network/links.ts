@@ -3,13 +3,14 @@ import type { RangePlace, SystemPlace } from '../layout.ts';
 import { inNetwork, isNamespace } from '../linux/namespaces.ts';
 import { isAlive, processRef } from '../linux/processes.ts';
 import type { System } from '../protocol.ts';
+import { directPath } from './direct-paths.ts';
 import { bridgeOf, macOf } from './names.ts';
 import { ipBatch, linksOf, readRouter } from './router.ts';
 
 type Interface = System['interfaces'][number];
 
 /** Named after the boot, so the cable of an earlier one is never in the way. The kernel removes that in the end. */
-const cableOf = (pid: number, position: number) => `sys-${pid}-${position}`;
+export const cableOf = (pid: number, position: number) => `sys-${pid}-${position}`;
 
 /**
  * A connection with unsent data keeps an ended boot's network alive for minutes. It would go on answering at its address,
@@ -48,7 +49,11 @@ export async function ensureLinks(range: RangePlace, pid: number, wanted: Interf
     const subnet = network.subnets.find(({ id }) => id === next.subnetId);
     if (!subnet) throw new Error(`The range has no subnet for ${next.address}`);
     const peer = `peer name eth${position} address ${macOf(next.address)} netns ${pid}`;
-    return [...unplug, `link add ${cable} master ${bridgeOf(subnet.cidr)} up type veth ${peer}`];
+    return [
+      ...unplug,
+      `link add ${cable} master ${bridgeOf(subnet.cidr)} up type veth ${peer}`,
+      ...directPath(cable, next.address),
+    ];
   });
   if (commands.length > 0) await ipBatch(range, commands);
 }

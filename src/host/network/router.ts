@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gatewayOf, prefixOf } from '../../contract/network/addresses.ts';
+import { messageOf } from '../../os/errors.ts';
 import { run } from '../../os/run.ts';
 import type { RangePlace } from '../layout.ts';
 import { destroyGroup } from '../linux/cgroups.ts';
@@ -12,12 +13,17 @@ import { isAlive, type ProcessRef } from '../linux/processes.ts';
 import type { Network } from '../protocol.ts';
 import { noteRecord, readRecord } from '../records.ts';
 import { capRange } from '../tuning.ts';
+import { directPathRouting } from './direct-paths.ts';
 import { type Dnsmasq, ensureDnsmasq } from './dnsmasq.ts';
 import { bridgeOf, macOf } from './names.ts';
 import { rulesetOf } from './ruleset.ts';
 import { ensureUplink, hostNetworks } from './uplink.ts';
 
+/** Raised when routers are made differently, so that those which run through an upgrade are made over. */
+const DESIGN = 2;
+
 interface Router {
+  design?: number;
   network: Network;
   /** Set while a change is being made, so that one cut short is done again in full. */
   changing?: boolean;
@@ -38,6 +44,7 @@ export function healthyVersion(
   if (!router || router.changing) return undefined;
   const { active, egress, version } = router.network;
   if (!active) return version;
+  if (router.design !== DESIGN) return undefined;
   const wayOut =
     !egress || (isAlive(router.uplink) && String(router.hostNetworks) === String(currentHostNetworks()));
   return isAlive(router.dnsmasq?.process) && wayOut ? version : undefined;
@@ -70,7 +77,8 @@ export const linksOf = (range: Pick<RangePlace, 'namespace'>) =>
 
 const WAITING_PACKETS = 4;
 
-function linkCommands(range: RangePlace, { subnets, adminBox }: Network) {
+function linkCommands(range: RangePlace, network: Network) {
+  const { subnets, adminBox } = network;
   const present = linksOf(range).filter((name) => name.startsWith('net-'));
   const wanted = subnets.map(({ cidr }) => bridgeOf(cidr));
   return [
@@ -89,7 +97,16 @@ function linkCommands(range: RangePlace, { subnets, adminBox }: Network) {
     // The admin box is the router itself, under an address that it has only while the box is on.
     `address replace ${adminBox.address}/32 dev lo`,
     ...(adminBox.on ? [] : [`address delete ${adminBox.address}/32 dev lo`]),
+    ...directPathRouting(network),
   ];
+}
+
+/** Unlike a route, a routing rule cannot be replaced, and a standing router has it already. */
+async function wire(range: RangePlace, network: Network) {
+  const commands = linkCommands(range, network);
+  await ipBatch(range, commands).catch((error: unknown) => {
+    if (!messageOf(error).includes(`File exists\nCommand failed -:${commands.length}`)) throw error;
+  });
 }
 
 const wiringOf = ({ subnets, adminBox }: Network) =>
@@ -111,7 +128,8 @@ export async function ensureRouter(range: RangePlace, network: Network, log: (li
   }
 
   const standing = isNamespace(range.namespace);
-  const before = standing && found?.network.active && !found.changing ? found : undefined;
+  const before =
+    standing && found?.network.active && !found.changing && found.design === DESIGN ? found : undefined;
   if (!standing) createNetworkNamespace(range.namespace);
   if (!before) {
     tune(range);
@@ -128,7 +146,7 @@ export async function ensureRouter(range: RangePlace, network: Network, log: (li
   const steps = [
     dnsmasq,
     sameRules || inNetwork(range.namespace, () => run(['nft', '-f', '-'], { input: ruleset })),
-    sameWiring || ipBatch(range, linkCommands(range, network)),
+    sameWiring || wire(range, network),
   ].map((step) => Promise.resolve(step));
   await Promise.allSettled(steps);
   await Promise.all(steps);
@@ -136,6 +154,7 @@ export async function ensureRouter(range: RangePlace, network: Network, log: (li
   const uplink = await ensureUplink(range, network.egress !== null, before?.uplink);
 
   noteRecord(recordPath(range), {
+    design: DESIGN,
     network,
     hostNetworks: networks,
     dnsmasq: await dnsmasq,

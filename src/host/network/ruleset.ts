@@ -10,7 +10,7 @@ import {
 import { vpnPoolsOf } from '../../contract/network/layout.ts';
 import { ALL_PROTOCOLS, type FirewallRule, hasPorts } from '../../contract/network/rules.ts';
 import type { Network } from '../protocol.ts';
-import { bridgeOf, UPLINK, VPN_DEVICE } from './names.ts';
+import { bridgeOf, macOf, UPLINK, VPN_DEVICE } from './names.ts';
 
 /** Where the uplink answers DNS, by asking the host's own resolver. */
 export const UPLINK_RESOLVER = addressAt(UPLINK_CIDR, 3);
@@ -117,6 +117,17 @@ function egress({ egress: way, cidr }: Network, hostAddresses: string[]) {
   ]);
 }
 
+/** No neighbour hears what is said to the admin box, or speaks in its name, whoever it has persuaded that it is the gateway. */
+const adminBoxFrames = ({ subnets, adminBox }: Network) =>
+  block('chain prerouting', [
+    'type filter hook prerouting priority filter; policy accept;',
+    `ip saddr ${adminBox.address} drop`,
+    ...subnets.map(
+      ({ cidr }) =>
+        `ip daddr ${adminBox.address} ip saddr ${cidr} meta pkttype set host ether daddr set ${macOf(gatewayOf(cidr))}`,
+    ),
+  ]);
+
 /** `hostAddresses` are the host's own addresses and the networks that they are on. */
 export function rulesetOf(network: Network, hostAddresses: string[]) {
   const filter = [
@@ -148,7 +159,7 @@ export function rulesetOf(network: Network, hostAddresses: string[]) {
   return [
     'flush ruleset',
     ...block('table inet tiltyard', filter),
-    ...block('table bridge tiltyard', frames),
+    ...block('table bridge tiltyard', [...adminBoxFrames(network), ...frames]),
     '',
   ].join('\n');
 }

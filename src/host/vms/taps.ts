@@ -2,6 +2,7 @@ import { closeSync, openSync } from 'node:fs';
 import type { RangePlace } from '../layout.ts';
 import { inNetwork } from '../linux/namespaces.ts';
 import { ioctlHere } from '../linux/syscalls.ts';
+import { directPath } from '../network/direct-paths.ts';
 import { bridgeOf } from '../network/names.ts';
 import { ipBatch, readRouter } from '../network/router.ts';
 import type { System } from '../protocol.ts';
@@ -28,12 +29,12 @@ export function openTap(range: RangePlace) {
 
 /** Puts each cable into the subnet of the interface at its position. One with no interface leads nowhere. */
 export async function plugTaps(range: RangePlace, taps: string[], interfaces: System['interfaces']) {
-  const commands = taps.map((tap, position) => {
+  const commands = taps.flatMap((tap, position) => {
     const wanted = interfaces[position];
     if (!wanted) return `link set ${tap} nomaster down`;
     const subnet = readRouter(range)?.network.subnets.find(({ id }) => id === wanted.subnetId);
     if (!subnet) throw new Error(`The range has no subnet for ${wanted.address}`);
-    return `link set ${tap} master ${bridgeOf(subnet.cidr)} up`;
+    return [`link set ${tap} master ${bridgeOf(subnet.cidr)} up`, ...directPath(tap, wanted.address)];
   });
   await ipBatch(range, commands);
 }
