@@ -5,6 +5,11 @@ import { epochMs, pagination, paging } from './fields.ts';
 
 export const AUDIT_DAYS = 400;
 
+/** The outcome of a call that is still under way, or that the server did not live to finish. */
+export const UNFINISHED = 'unfinished';
+
+export const NOT_REFUSED = ['success', UNFINISHED];
+
 const auditEntry = z.object({
   Id: z.string(),
   Time: epochMs,
@@ -12,7 +17,7 @@ const auditEntry = z.object({
   Organisation: z.string(),
   Address: z.string().describe('The IP address that the call came from'),
   Action: z.string().describe("The call's path"),
-  Outcome: z.string().describe('`success`, or the code of the refusal'),
+  Outcome: z.string().describe('`success`, `unfinished`, or the code of the refusal'),
   Target: z.string().describe('The range, system or other thing, by the name that it had then'),
   Details: z.string(),
 });

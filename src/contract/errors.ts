@@ -28,6 +28,7 @@ export const errorStatus = {
   unsupported_media_type: 415,
   rate_limited: 429,
   connection_limit: 429,
+  abandoned: 499,
   internal: 500,
   system_unreachable: 502,
   system_refused: 502,

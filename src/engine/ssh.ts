@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import ssh2, { type Client, type ClientChannel } from 'ssh2';
+import ssh2, { type Client } from 'ssh2';
 import { startDeadline } from '../os/deadline.ts';
 import { messageOf } from '../os/errors.ts';
 import { algorithmsFor } from './host-keys.ts';
@@ -112,25 +112,45 @@ interface Command {
 
 const SIGNAL_EXIT_BASE = 128;
 
-/** Runs one command, closes the connection and gives the exit code, as a shell would report it. */
+/**
+ * Closing a connection ends no command, and SSH's own signal does not arrive: ssh2 sends none once the input has ended,
+ * and Debian 12's sshd passes none to root. So a second session kills the process group of its sibling.
+ */
+const KILL_SIBLING = `exec sh -c 'for file in /proc/[0-9]*/stat; do read -r line <$file || continue; set -- \${line%% *} \${line##*) }; [ $3 = $PPID ] && [ $1 != $$ ] && kill -s KILL -- -$1; done'`;
+
+const KILL_LIMIT_MS = 10_000;
+
+function killAndLeave(client: Client) {
+  const timer = setTimeout(() => client.destroy(), KILL_LIMIT_MS).unref();
+  client.once('close', () => clearTimeout(timer));
+  try {
+    client.exec(KILL_SIBLING, (error, killer) => {
+      if (error) client.end();
+      else
+        killer
+          .on('close', () => client.end())
+          .resume()
+          .stderr.resume();
+    });
+  } catch {
+    // The connection has gone already.
+    client.end();
+  }
+}
+
+/** Runs one command, closes the connection and gives the exit code, as a shell would report it. An abort kills it. */
 export function runOverSsh(client: Client, { command, stdin = '', signal, onOutput }: Command) {
   const finished = new AbortController();
   return new Promise<number>((resolve, reject) => {
     signal.throwIfAborted();
-    let channel: ClientChannel | undefined;
-    const abort = () => {
-      channel?.signal('KILL');
-      reject(signal.reason);
-    };
-    signal.addEventListener('abort', abort, { signal: finished.signal });
+    signal.addEventListener('abort', () => reject(signal.reason), { signal: finished.signal });
 
     const lost = () => reject(new UnreachableError('The connection closed before the command had finished'));
     client.on('close', lost);
     client.exec(command, (error, opened) => {
       if (error) return reject(new UnreachableError(`The system would not run a command: ${error.message}`));
-      channel = opened;
-      opened.on('data', (chunk: Buffer) => onOutput('stdout', chunk));
-      opened.stderr.on('data', (chunk: Buffer) => onOutput('stderr', chunk));
+      opened.on('data', (chunk: Buffer) => signal.aborted || onOutput('stdout', chunk));
+      opened.stderr.on('data', (chunk: Buffer) => signal.aborted || onOutput('stderr', chunk));
       opened.on('close', (code?: number | null, killedBy?: NodeJS.Signals) => {
         if (killedBy) resolve(SIGNAL_EXIT_BASE + (constants.signals[killedBy] ?? 0));
         else if (typeof code === 'number') resolve(code);
@@ -140,6 +160,7 @@ export function runOverSsh(client: Client, { command, stdin = '', signal, onOutp
     });
   }).finally(() => {
     finished.abort();
-    client.end();
+    if (signal.aborted) killAndLeave(client);
+    else client.end();
   });
 }

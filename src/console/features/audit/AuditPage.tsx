@@ -8,6 +8,7 @@ import {
   auditOutcome,
   exportAudit,
   listAudit,
+  UNFINISHED,
 } from '../../../contract/audit.ts';
 import { toRequest } from '../../../contract/endpoint.ts';
 import { Loaded } from '../../api/Loaded.tsx';
@@ -19,7 +20,10 @@ import { PageHeader } from '../../ui/PageHeader.tsx';
 import { SearchBox } from '../../ui/SearchBox.tsx';
 import { StatusBadge } from '../../ui/StatusBadge.tsx';
 import { Time } from '../../ui/Time.tsx';
+import type { Tone } from '../../ui/tone.ts';
 import { useUser } from '../auth/user.ts';
+
+const TONES: Partial<Record<string, Tone>> = { success: 'success', [UNFINISHED]: 'warning' };
 
 const Aside = ({ children }: { children: string }) => (
   <Text size="xs" c="dimmed" lineClamp={2} title={children} style={{ overflowWrap: 'anywhere' }}>
@@ -54,9 +58,7 @@ const columnsFor = (operator: boolean): Column<AuditEntry>[] => [
     header: 'Outcome',
     width: 160,
     cell: ({ Outcome }) => (
-      <StatusBadge tone={Outcome === 'success' ? 'success' : 'critical'}>
-        {Outcome.replaceAll('_', ' ')}
-      </StatusBadge>
+      <StatusBadge tone={TONES[Outcome] ?? 'critical'}>{Outcome.replaceAll('_', ' ')}</StatusBadge>
     ),
   },
 ];

@@ -1,5 +1,6 @@
 import type { Terminal } from '@xterm/xterm';
 import type { Watcher } from '../../../contract/terminals/entities.ts';
+import { dependsOn, refreshWhere } from '../../api/refresh.ts';
 import { type Ending, runSession, type Target } from './session.ts';
 
 export type Connection =
@@ -23,6 +24,8 @@ export async function stayConnected(
   report: (connection: Connection) => void,
   signal: AbortSignal,
 ) {
+  // A terminal's own window has no stream of changes. The server ends a shell when its limits change.
+  const readLimitsAgain = () => refreshWhere(dependsOn({ topic: 'range', id: target.VpcId }));
   let retries = 0;
   report({ kind: 'connecting' });
   while (!signal.aborted) {
@@ -31,10 +34,12 @@ export async function stayConnected(
     const onReady = () => {
       readyAt = Date.now();
       onWatchers([]);
+      readLimitsAgain();
     };
     const ending = await runSession(terminal, target, { onReady, onWatchers }, signal);
     if (signal.aborted) return;
     if (readyAt !== undefined) {
+      readLimitsAgain();
       terminal.write(`${RESET_MODES}\r\n`);
       if (Date.now() - readyAt > STEADY_MS) retries = 0;
     }

@@ -1,7 +1,10 @@
+import { sql } from 'kysely';
 import Papa from 'papaparse';
+import type { ServerChannel } from 'ssh2';
 import { expect, test } from 'vitest';
 import { blankRange } from '../../../../test/support/ranges.ts';
 import { type TestUser, useTestServer } from '../../../../test/support/server.ts';
+import { answerSsh } from '../../../../test/support/ssh-stand-in.ts';
 import { AUDIT_DAYS, exportAudit, listAudit } from '../../../contract/audit.ts';
 import { signIn } from '../../../contract/auth/endpoints.ts';
 import { toRequest } from '../../../contract/endpoint.ts';
@@ -53,6 +56,35 @@ test('says who did what to which thing, refusals included, and outlives both', a
 
   expect(await entriesFor(await server.addUser({ isManager: true }))).toEqual([]);
   expect(await entriesFor(await server.addUser({ isOperator: true }), { search: vpcId })).toHaveLength(4);
+});
+
+test('an entry is stored before its work, so a crash in between leaves it unfinished', async () => {
+  const manager = await server.addUser({ isManager: true });
+  const range = await blankRange(manager.call, { Name: 'Office' });
+  const InstanceId = await range.add({ Name: 'web' });
+  let channel: ServerChannel | undefined;
+  await answerSsh(server, InstanceId, (session) => session.on('exec', (accept) => (channel = accept())));
+  const command = range.exec(InstanceId, 'rm -rf /srv');
+  await expect.poll(() => channel).toBeDefined();
+
+  const entry = { Action: 'lab/systems/exec', Email: manager.email, Target: 'Office / web' };
+  expect(await entriesFor(manager, { search: 'exec' })).toMatchObject([{ ...entry, Outcome: 'unfinished' }]);
+  expect(await entriesFor(manager, { outcome: 'refused' })).toEqual([]);
+  channel!.exit(0);
+  channel!.close();
+  await command;
+  expect(await entriesFor(manager, { search: 'exec' })).toMatchObject([{ ...entry, Outcome: 'success' }]);
+});
+
+test('work whose entry cannot be stored is not done', async () => {
+  const manager = await server.addUser({ isManager: true });
+  const range = await blankRange(manager.call);
+  const { db } = server.services;
+  await sql`alter table audit_entries add constraint refusing check (false) not valid`.execute(db);
+  const outcome = await manager.call(deleteRange, { vpcId: range.VpcId }).catch((error) => error);
+  await sql`alter table audit_entries drop constraint refusing`.execute(db);
+  expect(outcome).toMatchObject({ code: 'internal' });
+  expect((await range.read()).State).toBe('Running');
 });
 
 test('a failed sign-in is filed under its account, and keeps no address that has none', async () => {

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { sql } from 'kysely';
-import { AUDIT_DAYS, type AuditEntry, exportAudit, listAudit } from '../../../contract/audit.ts';
+import { AUDIT_DAYS, type AuditEntry, exportAudit, listAudit, NOT_REFUSED } from '../../../contract/audit.ts';
 import { csvFile, csvLines } from '../../../contract/csv.ts';
 import { wordsOf } from '../../../contract/fields.ts';
 import type { Db } from '../../platform/database/database.ts';
@@ -20,9 +20,8 @@ function matchingEntries(db: Db, { actor, input: { search, outcome } }: Filter) 
     .selectAll('auditEntries')
     .select('organisations.name as organisation')
     .$if(!actor.isOperator, (query) => query.where('organisationId', '=', actor.organisationId))
-    .$if(outcome !== undefined, (query) =>
-      query.where('outcome', outcome === 'success' ? '=' : '!=', 'success'),
-    )
+    .$if(outcome === 'success', (query) => query.where('outcome', '=', 'success'))
+    .$if(outcome === 'refused', (query) => query.where('outcome', 'not in', NOT_REFUSED))
     .where((entry) => entry.and(words.map((word) => entry(text, 'ilike', containing(word)))))
     .orderBy('auditEntries.id', 'desc');
 }

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
-import ssh2 from 'ssh2';
+import type ssh2 from 'ssh2';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import WebSocket from 'ws';
 import { blankRange } from '../../../../test/support/ranges.ts';
 import { useTestServer } from '../../../../test/support/server.ts';
+import { answerSsh } from '../../../../test/support/ssh-stand-in.ts';
 import { terminalAt } from '../../../../test/support/terminals.ts';
 import { until } from '../../../../test/support/waiting.ts';
 import { cacheCredentials, getDesktopTicket, openDesktop } from '../../../contract/desktops/endpoints.ts';
@@ -13,7 +14,7 @@ import { execCommand, openTerminal } from '../../../contract/systems/endpoints.t
 import { listSystemFiles, TRANSFER_DISABLED } from '../../../contract/systems/files.ts';
 import { saveCredentials } from '../../../contract/systems/settings.ts';
 import { openSshTunnel, openTunnel } from '../../../contract/tunnels/endpoints.ts';
-import { addPermissions, removePermission, updatePermission } from '../../../contract/users/permissions.ts';
+import { addPermissions, removePermission } from '../../../contract/users/permissions.ts';
 import { heldRangeIds } from '../settings/activity.ts';
 
 const server = useTestServer();
@@ -48,26 +49,6 @@ async function classroom() {
 /** The next dial reaches something that says this, and listens no further. */
 async function answerWith(text: string) {
   const standIn = createServer((socket) => void socket.on('error', () => {}).write(text));
-  await once(standIn.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void standIn.close());
-  const { port } = standIn.address() as AddressInfo;
-  vi.spyOn(server.provider, 'dial').mockImplementationOnce(async () => connect(port, '127.0.0.1'));
-}
-
-/** The next dial reaches an SSH server with the system's own host key, as root in that system could run. */
-async function answerSsh(systemId: string, onSession: (session: ssh2.Session) => void) {
-  const { db, secrets } = server.services;
-  const system = await db
-    .selectFrom('systems')
-    .selectAll()
-    .where('id', '=', systemId)
-    .executeTakeFirstOrThrow();
-  const standIn = new ssh2.Server({ hostKeys: [secrets.open(system.sealedHostKey)] }, (connection) =>
-    connection
-      .on('error', () => {})
-      .on('authentication', (attempt) => attempt.accept())
-      .on('session', (accept) => onSession(accept())),
-  );
   await once(standIn.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void standIn.close());
   const { port } = standIn.address() as AddressInfo;
@@ -129,8 +110,6 @@ test('an open desktop holds off auto-off, and ends with its settings or its acce
   const before = await opened();
   expect(heldRangeIds()).toContain(desk.VpcId);
   await use({ DisableCopy: true });
-  // It has the connection checked now, and not at its next heartbeat.
-  await manager.call(updatePermission, { ...grant, permission: 'view' });
   expect(await before.ended).toBe("The console's settings have changed");
 
   const { ended } = await opened();
@@ -149,12 +128,12 @@ test("a desktop's limits close SFTP, and the shell for all but editors", async (
 });
 
 test('a new limit also closes the terminals and tunnels that are open', async () => {
-  const { manager, student, desk, grant, use } = await classroom();
-  await answerSsh(desk.InstanceId, (session) =>
+  const { student, desk, use } = await classroom();
+  await answerSsh(server, desk.InstanceId, (session) =>
     session.on('pty', (accept) => accept()).on('shell', (accept) => accept()),
   );
   const terminal = await terminalAt(server.url, student.token, openTerminal, desk);
-  await answerSsh(desk.InstanceId, () => {});
+  await answerSsh(server, desk.InstanceId, () => {});
   const bridge = await terminalAt(server.url, student.token, openSshTunnel, desk);
   await answerWith('Hello');
   const tunnel = await terminalAt(server.url, student.token, openTunnel, { ...desk, Port: 80 });
@@ -162,9 +141,19 @@ test('a new limit also closes the terminals and tunnels that are open', async ()
   const closed = Promise.all(open.map(({ socket }) => once(socket, 'close')));
 
   await use({ DisableCopy: true });
-  await manager.call(updatePermission, { ...grant, permission: 'view' });
   await closed;
   for (const { messages } of open) expect(messages.at(-1)).toMatchObject({ code: 'forbidden' });
+});
+
+test("a terminal ends with its console's settings, so that its page takes up the new limits", async () => {
+  const { student, desk, use } = await classroom();
+  await use({ Protocol: 'SSH', Username: 'root' });
+  await answerSsh(server, desk.InstanceId, (session) =>
+    session.on('pty', (accept) => accept()).on('shell', (accept) => accept()),
+  );
+  const { messages } = await terminalAt(server.url, student.token, openTerminal, desk);
+  await use({ Protocol: 'SSH', Username: 'root', DisablePaste: true });
+  await expect.poll(() => messages.at(-1)).toMatchObject({ message: "The console's settings have changed" });
 });
 
 test('a caller who pings and never reads is cut off', async () => {
@@ -184,7 +173,7 @@ test('a caller who pings and never reads is cut off', async () => {
 test("a system's SFTP server can neither fill the memory with names nor hold its range on", async () => {
   const { student, desk } = await classroom();
   const named = (filename: string) => [{ filename, longname: '', attrs: {} as ssh2.Attributes }];
-  await answerSsh(desk.InstanceId, (session) =>
+  await answerSsh(server, desk.InstanceId, (session) =>
     session.on('sftp', (accept) => {
       const sftp = accept();
       sftp.on('REALPATH', (id) => sftp.name(id, named('/')));
@@ -195,7 +184,7 @@ test("a system's SFTP server can neither fill the memory with names nor hold its
   await expect(student.call(listSystemFiles, desk)).rejects.toThrow('a name that no file can have');
 
   const leaving = new AbortController();
-  await answerSsh(desk.InstanceId, (session) =>
+  await answerSsh(server, desk.InstanceId, (session) =>
     session.on('sftp', (accept) => accept().on('REALPATH', () => leaving.abort())),
   );
   const asked = fetch(server.url + toRequest(listSystemFiles, desk).url, {

@@ -1,7 +1,6 @@
 import type { WebSocket } from 'ws';
 import { getDesktopTicket, openDesktop } from '../../../contract/desktops/endpoints.ts';
 import { ApiError } from '../../../contract/errors.ts';
-import { versionOf } from '../../../engine/desired.ts';
 import type { SystemRow } from '../../platform/database/tables/ranges.ts';
 import { type Feature, handle, handleSocket, type LiveCall } from '../../platform/http/routes.ts';
 import { streamOf } from '../../platform/http/tunnel.ts';
@@ -9,6 +8,7 @@ import type { Services } from '../../platform/services.ts';
 import { providerOf } from '../hosting/hosts.ts';
 import { holdRangeOn } from '../settings/activity.ts';
 import { consoleEntryOf } from '../systems/credentials.ts';
+import { endWhenOutOfReach, endWithConsoleSettings } from '../systems/open-calls.ts';
 import { sshTargetOf } from '../systems/reach.ts';
 import { noteConnection } from '../systems/terminal.ts';
 import { dialSystem } from './dial.ts';
@@ -30,16 +30,13 @@ async function serveDesktop(services: Services, call: LiveCall<typeof openDeskto
   signal.addEventListener('abort', () => viewer.destroy());
   redeemTicket(services, call, input.Ticket);
   const limits = desktopEntryOf(system);
-  // A new limit holds for those who are already connected.
-  call.insist((now) => {
-    if (versionOf(consoleEntryOf(now.system.credentials)) !== versionOf(limits))
-      throw new ApiError('conflict', "The console's settings have changed");
-  });
+  endWithConsoleSettings(call);
   const password = passwordOf(services.secrets, system, limits);
   signal.addEventListener('abort', holdRangeOn(services, range.id));
 
   const provider = providerOf(services, range.host);
   const target = await sshTargetOf(services, range, system.id);
+  endWhenOutOfReach(services, call);
   await noteConnection(services, range.id, actor.userId);
   const desktop = await dialSystem(provider, target, limits.port, signal);
   try {

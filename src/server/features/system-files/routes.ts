@@ -1,14 +1,15 @@
 import { posix } from 'node:path';
 import { create as contentDisposition } from 'content-disposition';
 import { downloadSystemFile, listSystemFiles, uploadSystemFile } from '../../../contract/systems/files.ts';
-import { type Feature, handle, handleRaw } from '../../platform/http/routes.ts';
+import { type Feature, handleCommand, handleRaw } from '../../platform/http/routes.ts';
+import { readFile } from './download.ts';
 import { listFolder } from './list.ts';
 import { assertTransferAllowed, withSftp } from './sftp.ts';
-import { readFile, writeFile } from './transfer.ts';
+import { writeFile } from './upload.ts';
 
 export const systemFiles: Feature = {
   routes: [
-    handle(listSystemFiles, (services, call, reply) => {
+    handleCommand(listSystemFiles, (services, call, reply) => {
       assertTransferAllowed(call);
       const path = call.input.Folder;
       return withSftp(services, call, { path, reply }, (sftp) => listFolder(sftp, path));

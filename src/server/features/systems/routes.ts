@@ -3,7 +3,7 @@ import * as api from '../../../contract/systems/endpoints.ts';
 import * as settings from '../../../contract/systems/settings.ts';
 import { globalAbilitiesOf } from '../../access/policy.ts';
 import { accessRange, accessSystem } from '../../access/range-access.ts';
-import { type Feature, handle, handleSocket } from '../../platform/http/routes.ts';
+import { type Feature, handle, handleCommand, handleSocket } from '../../platform/http/routes.ts';
 import { isVmOnly } from '../containment/vm-only.ts';
 import { customImagesOf } from '../custom-images/catalog.ts';
 import { providerOf } from '../hosting/hosts.ts';
@@ -67,7 +67,7 @@ export const systems: Feature = {
       );
     }),
 
-    handle(api.execCommand, execCommand),
+    handleCommand(api.execCommand, execCommand),
 
     handle(api.openConsole, async (services, { range, system }) => {
       await sshTargetOf(services, range, system.id);

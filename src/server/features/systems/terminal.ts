@@ -11,6 +11,7 @@ import { announceRange } from '../ranges/intent.ts';
 import { linkTo } from '../terminals/link.ts';
 import { pump } from '../terminals/pump.ts';
 import { shareTerminal } from '../terminals/shared.ts';
+import { endWhenOutOfReach, endWithConsoleSettings } from './open-calls.ts';
 import { connectToSystem } from './reach.ts';
 
 /** Input that the system has not read yet. */
@@ -53,6 +54,7 @@ function relay(services: Services, call: TerminalCall, socket: WebSocket, shell:
 export async function serveTerminal(services: Services, call: TerminalCall, socket: WebSocket) {
   const { actor, range, system, input, send, closed } = call;
   call.insist(assertShellAllowed);
+  endWithConsoleSettings(call);
   // What is typed before the shell is there waits in the socket.
   socket.pause();
   closed.addEventListener('abort', () => socket.resume());
@@ -60,6 +62,7 @@ export async function serveTerminal(services: Services, call: TerminalCall, sock
   const client = await connectToSystem(services, range, system.id);
   if (closed.aborted) return void client.end();
   closed.addEventListener('abort', () => client.end());
+  endWhenOutOfReach(services, call);
 
   const openShell = promisify<PseudoTtyOptions, ClientChannel>(client.shell.bind(client));
   const shell = await openShell({ term: 'xterm-256color', cols: input.cols, rows: input.rows }).catch(() => {

@@ -1,6 +1,7 @@
 import * as api from '../../../contract/tunnels/endpoints.ts';
 import { type Feature, handleSocket } from '../../platform/http/routes.ts';
 import { assertShellAllowed } from '../desktops/limits.ts';
+import { endWithConsoleSettings } from '../systems/open-calls.ts';
 import { serveSsh } from './ssh-bridge.ts';
 import { serveTunnel } from './tunnel.ts';
 
@@ -12,6 +13,7 @@ export const tunnels: Feature = {
     }),
     handleSocket(api.openSshTunnel, async (services, call, socket) => {
       call.insist(assertShellAllowed);
+      endWithConsoleSettings(call);
       await serveSsh(services, call, socket);
     }),
   ],

@@ -8,9 +8,10 @@ import type { LiveCall } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { providerOf } from '../hosting/hosts.ts';
 import { holdRangeOn } from '../settings/activity.ts';
+import { endWhenOutOfReach } from '../systems/open-calls.ts';
 import { sshTargetOf } from '../systems/reach.ts';
 
-export type TunnelCall = Pick<LiveCall<typeof openTunnel>, 'range' | 'system' | 'closed'>;
+export type TunnelCall = Pick<LiveCall<typeof openTunnel>, 'range' | 'system' | 'closed' | 'insist'>;
 
 /** Ends a stream with the call, also if that has ended already. */
 function endingWith<Stream extends Duplex>(closed: AbortSignal, stream: Stream) {
@@ -24,13 +25,10 @@ export const callerOn = (socket: WebSocket, { closed }: TunnelCall) =>
   endingWith(closed, halfOpenStreamOf(socket)).on('error', () => {});
 
 /** A connection to a system that lasts no longer than the call, and holds off auto-off until then. */
-export async function dialFor(
-  services: Services,
-  { range, closed }: TunnelCall,
-  address: string,
-  port: number,
-) {
+export async function dialFor(services: Services, call: TunnelCall, address: string, port: number) {
+  const { range, closed } = call;
   const connection = await dialPort(providerOf(services, range.host), range.id, address, port);
+  endWhenOutOfReach(services, call);
   return endingWith(closed, connection.once('close', holdRangeOn(services, range.id)));
 }
 

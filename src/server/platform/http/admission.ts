@@ -50,7 +50,9 @@ async function readmit(services: Services, route: Route, request: FastifyRequest
 
 type Rule = Parameters<LiveCall<Endpoint>['insist']>[0];
 
-/** Admits an open connection again whenever access changes, and at each heartbeat for what merely expires. */
+const rangeIdOf = (grant: object) => (grant as { range?: { id: string } }).range?.id;
+
+/** Admits an open connection again whenever access or its range changes, and at each heartbeat for what merely expires. */
 export function keepAdmitting(
   services: Services,
   route: Route,
@@ -60,18 +62,23 @@ export function keepAdmitting(
   const connection = new AbortController();
   let latest = call;
   const rules: Rule[] = [];
+  // A database that is briefly away is no reason to close a terminal.
+  const endIfRefused = (error: unknown) => error instanceof ApiError && connection.abort(error);
   function insist(rule: Rule) {
-    rule(latest);
+    rule(latest)?.catch(endIfRefused);
     rules.push(rule);
   }
   async function checkAgain() {
     latest = await readmit(services, route, call.request);
-    for (const rule of rules) rule(latest);
+    for (const rule of rules) await rule(latest);
   }
-  // A database that is briefly away is no reason to close a terminal.
-  const check = () =>
-    void checkAgain().catch((error: unknown) => error instanceof ApiError && connection.abort(error));
-  const unsubscribe = services.authenticator.onAccessChange(call.actor?.userId, check);
+  const check = () => void checkAgain().catch(endIfRefused);
+  const subscriptions = [services.authenticator.onAccessChange(call.actor?.userId, check)];
+  const rangeId = rangeIdOf(call);
+  if (rangeId)
+    subscriptions.push(
+      services.changes.subscribe(({ topic, id }) => topic === 'range' && id === rangeId && check()),
+    );
   // Access may have changed between the admission and here.
   check();
   const timer = setInterval(() => {
@@ -79,7 +86,7 @@ export function keepAdmitting(
     check();
   }, HEARTBEAT_MS);
   connection.signal.addEventListener('abort', () => {
-    unsubscribe();
+    for (const unsubscribe of subscriptions) unsubscribe();
     clearInterval(timer);
   });
   return { connection, live: { ...call, closed: connection.signal, latest: () => latest, insist } };

@@ -14,6 +14,7 @@ import { packagePath } from '../../../os/package-root.ts';
 import type { Services } from '../services.ts';
 import { asApiError } from './failures.ts';
 import { standardHeaders } from './headers.ts';
+import { MAX_BODY_BYTES } from './metering.ts';
 import { serveOpenApi } from './openapi.ts';
 import { serveProbes } from './readiness.ts';
 import { registerRoute } from './register.ts';
@@ -61,6 +62,7 @@ export async function createApp(services: Services, routes: readonly Route[], di
   const app = Fastify({
     loggerInstance: log,
     logController: new LogController({ disableRequestLogging: true }),
+    bodyLimit: MAX_BODY_BYTES,
     forceCloseConnections: true,
     trustProxy: services.config.trustedProxies ?? false,
     frameworkErrors: (error, request, reply) =>

@@ -1,5 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import type { GlobalAbilities } from '../../../contract/access.ts';
+import { NOT_REFUSED, UNFINISHED } from '../../../contract/audit.ts';
 import type { Endpoint } from '../../../contract/endpoint.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Actor } from '../../access/actor.ts';
@@ -89,7 +90,8 @@ function inWords(facts: Facts, limit: number) {
 }
 
 /**
- * Runs a call's guard and then its work, and writes the outcome to the audit log before the caller learns it.
+ * Runs a call's guard and then its work. The entry is stored before the work begins, so that no crash can leave
+ * work without one, and its outcome before the caller learns it.
  * Every POST and every socket passes through here, unless its endpoint says `audit: false`.
  */
 export async function audited<Grant extends object, Reply>(
@@ -108,27 +110,34 @@ export async function audited<Grant extends object, Reply>(
   if (endpoint.access.kind === 'anyone') given.delete('email');
   const facts = actor ? await nameUsers(db, given, actor.organisationId) : given;
   let target = '';
+  let entryId: string | undefined;
 
-  async function record(outcome: string, made: Facts = new Map()) {
-    try {
-      const who = await whoOf(db, attempt, endpoint);
-      await db
+  async function write(outcome: string, made: Facts = new Map()) {
+    const who = await whoOf(db, attempt, endpoint);
+    const entry = {
+      organisationId: (isOperating(endpoint, actor) ? undefined : who?.organisationId) ?? null,
+      userId: who?.userId ?? null,
+      email: who?.email ?? '',
+      outcome,
+      target,
+      details: inWords(
+        new Map([...made, ...facts]),
+        MAX_DETAILS[NOT_REFUSED.includes(outcome) ? 'done' : 'refused'],
+      ),
+    };
+    if (entryId) await db.updateTable('auditEntries').set(entry).where('id', '=', entryId).execute();
+    else {
+      const fresh = db
         .insertInto('auditEntries')
-        .values({
-          at: now(),
-          organisationId: isOperating(endpoint, actor) ? undefined : who?.organisationId,
-          userId: who?.userId,
-          email: who?.email ?? '',
-          address,
-          action: endpoint.path,
-          outcome,
-          target,
-          details: inWords(
-            new Map([...made, ...facts]),
-            MAX_DETAILS[outcome === 'success' ? 'done' : 'refused'],
-          ),
-        })
-        .execute();
+        .values({ ...entry, at: now(), address, action: endpoint.path });
+      entryId = (await fresh.returning('id').executeTakeFirstOrThrow()).id;
+    }
+  }
+
+  async function settle(outcome: string, made?: Facts) {
+    try {
+      if (!UNRECORDED.has(outcome)) await write(outcome, made);
+      else if (entryId) await db.deleteFrom('auditEntries').where('id', '=', entryId).execute();
     } catch (error) {
       // The call has happened, so failing it now would tell its caller something untrue.
       log.error(
@@ -141,12 +150,14 @@ export async function audited<Grant extends object, Reply>(
   try {
     const grant = await steps.guard();
     target = targetOf(grant);
+    // Opening a socket is all that its call does.
+    await write(route.transport === 'socket' ? 'success' : UNFINISHED);
     const reply = await steps.work(grant);
-    await record(failures.get(request) ?? 'success', factsOfReply(endpoint.output, reply));
+    if (route.transport !== 'socket')
+      await settle(failures.get(request) ?? 'success', factsOfReply(endpoint.output, reply));
     return reply;
   } catch (error) {
-    const outcome = error instanceof ApiError ? error.code : 'failed';
-    if (!UNRECORDED.has(outcome)) await record(outcome);
+    await settle(error instanceof ApiError ? error.code : 'failed');
     throw error;
   }
 }

@@ -4,16 +4,23 @@ import type { Endpoint } from '../../../contract/endpoint.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Services } from '../services.ts';
 import { admit, keepAdmitting } from './admission.ts';
+import { CALLS, callerOf, COMMANDS, socketsUpTo, STREAMS, TRANSFERS, whenReplyIsOver } from './allowances.ts';
 import { asApiError } from './failures.ts';
+import { hasLongText, jsonInPieces } from './json-in-pieces.ts';
+import { metered } from './metering.ts';
 import { describe } from './openapi.ts';
 import type { Call, RawCall, Route } from './routes.ts';
-import { claimSocket } from './socket-limit.ts';
 
 const GOING_AWAY = 1001;
 const POLICY_VIOLATION = 1008;
 
 /** A reader this far behind is cut off, and starts afresh when it reconnects. */
 const MAX_BACKLOG_BYTES = 4 * 1024 * 1024;
+
+const JSON_TYPE = 'application/json; charset=utf-8';
+
+/** A socket is counted later, once it is open and can be told why it is refused. */
+const ALLOWANCES = { json: CALLS, raw: TRANSFERS, stream: STREAMS, socket: undefined };
 
 const frames = new WeakMap<object, Buffer>();
 
@@ -24,20 +31,22 @@ function frameOf(message: object) {
   return frame;
 }
 
+function untilReplied(services: Services, route: Route, call: Call<Endpoint>, { raw }: FastifyReply) {
+  const { connection, live } = keepAdmitting(services, route, call);
+  whenReplyIsOver(call.request.raw, raw, () => connection.abort());
+  return live;
+}
+
 /** A transfer can last for hours, so it is cut off when its caller loses access. */
 function whileAdmitted(
   services: Services,
   route: Route,
   call: Call<Endpoint>,
-  { raw }: FastifyReply,
+  reply: FastifyReply,
 ): RawCall<Endpoint> {
-  if (isPublic(route.endpoint.access) || raw.destroyed) return { ...call, insist: (rule) => rule(call) };
-  const { connection, live } = keepAdmitting(services, route, call);
-  raw.once('close', () => connection.abort());
-  connection.signal.addEventListener(
-    'abort',
-    () => connection.signal.reason instanceof ApiError && raw.destroy(),
-  );
+  if (isPublic(route.endpoint.access)) return { ...call, insist: (rule) => void rule(call) };
+  const live = untilReplied(services, route, call, reply);
+  live.closed.addEventListener('abort', () => live.closed.reason instanceof ApiError && reply.raw.destroy());
   return live;
 }
 
@@ -48,6 +57,7 @@ export function registerRoute(app: FastifyInstance, services: Services, route: R
     url: `/api/${endpoint.path.replaceAll(/\{(\w+)\}/g, ':$1')}`,
     schema: describe(route),
     bodyLimit: endpoint.maxBodyBytes,
+    ...metered(services, route, route.isCommand ? COMMANDS : ALLOWANCES[route.transport]),
   };
 
   switch (route.transport) {
@@ -56,9 +66,15 @@ export function registerRoute(app: FastifyInstance, services: Services, route: R
         ...common,
         async handler(request, reply) {
           const output = await admit(services, route, request, (call) =>
-            route.handler(services, call, reply),
+            route.isCommand
+              ? route.handler(services, untilReplied(services, route, call, reply), reply)
+              : route.handler(services, call, reply),
           );
-          return Object.assign({ result: 'success' }, output);
+          const result = { result: 'success' };
+          if (!hasLongText(output ?? {})) return Object.assign(result, output);
+          return reply
+            .type(JSON_TYPE)
+            .send(jsonInPieces(Object.assign(result, endpoint.output.encode(output))));
         },
       });
 
@@ -89,7 +105,7 @@ export function registerRoute(app: FastifyInstance, services: Services, route: R
             else if (!response.writableEnded) response.write(text);
           };
           const { connection, live } = keepAdmitting(services, route, call, () => write(':\n\n'));
-          response.on('close', () => connection.abort());
+          whenReplyIsOver(request.raw, response, () => connection.abort());
           connection.signal.addEventListener('abort', () => {
             const reason: unknown = connection.signal.reason;
             if (reason instanceof ApiError)
@@ -105,7 +121,11 @@ export function registerRoute(app: FastifyInstance, services: Services, route: R
           });
           write('retry: 2000\n\n');
           const end = (reason: ApiError) => connection.abort(reason);
-          response.on('close', services.traffic.hold({ endpoint, end, cut: () => response.destroy() }));
+          whenReplyIsOver(
+            request.raw,
+            response,
+            services.traffic.hold({ endpoint, end, cut: () => response.destroy() }),
+          );
           if (connection.signal.aborted) return;
           const send = (message: unknown) => write(frameOf(message as object));
           try {
@@ -117,6 +137,7 @@ export function registerRoute(app: FastifyInstance, services: Services, route: R
       });
 
     case 'socket': {
+      const sockets = socketsUpTo(services.config.maxConnections);
       const admitted = new WeakMap<FastifyRequest, Call<Endpoint>>();
       return app.route({
         ...common,
@@ -145,7 +166,8 @@ export function registerRoute(app: FastifyInstance, services: Services, route: R
           if (connection.signal.aborted) return;
           try {
             // After the upgrade, since a browser hides why one was refused.
-            if (call.actor) claimSocket(services.config, call.actor, socket);
+            if (call.actor)
+              socket.once('close', services.traffic.allowances.claim(sockets, callerOf(call.actor)));
             await route.handler(services, { ...live, send }, socket);
           } catch (error) {
             if (!connection.signal.aborted) connection.abort(asApiError(error, request.log));

@@ -19,11 +19,14 @@ export type LiveCall<E extends Endpoint> = Call<E> & {
   /** The grant as last checked, since roles can change while the call is open. */
   latest: () => Grant<E['access']>;
   /** Runs a handler's own rule now, and again with each check. An `ApiError` from it ends the call. */
-  insist: (rule: (grant: Grant<E['access']>) => void) => void;
+  insist: (rule: (grant: Grant<E['access']>) => void | Promise<void>) => void;
 };
 
 /** An upload or a download. It is cut off when the caller loses access, or a rule that it insists on fails. */
 export type RawCall<E extends Endpoint> = Call<E> & Pick<LiveCall<E>, 'insist'>;
+
+/** A JSON call that works inside a system. `closed` aborts when the caller leaves or loses access. */
+export type CommandCall<E extends Endpoint> = Call<E> & Pick<LiveCall<E>, 'closed' | 'insist'>;
 
 interface Handlers<E extends Endpoint> {
   json: (services: Services, call: Call<E>, reply: FastifyReply) => Promise<OutputOf<E>> | OutputOf<E>;
@@ -34,9 +37,22 @@ interface Handlers<E extends Endpoint> {
 
 type Transport = keyof Handlers<Endpoint>;
 
-export type Route = {
-  [T in Transport]: { transport: T; endpoint: Endpoint; handler: Handlers<Endpoint>[T] };
-}[Transport];
+type CommandHandler<E extends Endpoint> = (
+  services: Services,
+  call: CommandCall<E>,
+  reply: FastifyReply,
+) => Promise<OutputOf<E>>;
+
+export type Route =
+  | {
+      [T in Transport]: {
+        transport: T;
+        isCommand?: false;
+        endpoint: Endpoint;
+        handler: Handlers<Endpoint>[T];
+      };
+    }[Transport]
+  | { transport: 'json'; isCommand: true; endpoint: Endpoint; handler: CommandHandler<Endpoint> };
 
 const over =
   <T extends Transport>(transport: T) =>
@@ -46,6 +62,10 @@ const over =
 
 /** JSON in, JSON out. */
 export const handle = over('json');
+
+/** The same for a call that holds a connection to a system. A user may have fewer of these. */
+export const handleCommand = <E extends Endpoint>(endpoint: E, handler: NoInfer<CommandHandler<E>>) =>
+  ({ transport: 'json', isCommand: true, endpoint, handler }) as unknown as Route;
 
 /** For uploads and downloads: the input comes from the path and query, and the handler owns both bodies. */
 export const handleRaw = over('raw');

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Endpoint } from '../../../contract/endpoint.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import { waitUntil } from '../../../os/wait.ts';
+import { createAllowances, whenReplyIsOver } from './allowances.ts';
 
 /** How long a stop waits for requests in flight. */
 const GRACE_MS = 10_000;
@@ -31,12 +32,13 @@ export function createTraffic() {
   const ended = () => void (requests -= 1);
 
   return {
+    allowances: createAllowances(),
     isStopping: () => stopping,
 
     /** Counts a request until its reply is over. */
     follow(response: ServerResponse) {
       requests += 1;
-      response.once('close', ended);
+      whenReplyIsOver(response.req, response, ended);
     },
 
     /** Call the result when the connection has closed. */

@@ -1,6 +1,7 @@
 // A page makes dozens of requests. They share one admission, which is kept current for as long as they come.
 import { setMaxListeners } from 'node:events';
 import { ApiError } from '../../../../contract/errors.ts';
+import { APP_REQUESTS, callerOf } from '../../../platform/http/allowances.ts';
 import { hashToken } from '../../../platform/ids.ts';
 import type { Services } from '../../../platform/services.ts';
 import { holdRangeOn } from '../../settings/activity.ts';
@@ -54,7 +55,9 @@ function beginVisit(services: Services, tokenHash: string) {
     async serve(exchange: (admitted: Admission) => Promise<void>) {
       open += 1;
       try {
-        await exchange(await admission);
+        const admitted = await admission;
+        const release = services.traffic.allowances.claim(APP_REQUESTS, callerOf(admitted.actor));
+        await exchange(admitted).finally(release);
       } finally {
         open -= 1;
         used = true;

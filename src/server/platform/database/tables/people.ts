@@ -19,7 +19,7 @@ export interface PeopleTables {
     address: string;
     /** The endpoint's path. */
     action: string;
-    /** `success`, or the code of the refusal. */
+    /** `success`, `unfinished`, or the code of the refusal. */
     outcome: string;
     target: string;
     details: string;
