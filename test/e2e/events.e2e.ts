@@ -51,11 +51,8 @@ test('an event runs from its creation to the final scoreboard', async ({ page, b
     await button(page, 'Add Flag').click();
     const second = page.getByRole('region', { name: 'Flag 2' });
     await expect(field(second, 'Name')).toBeFocused();
-    await field(second, 'Dynamic').check();
-    await button(page, 'Save').click();
-    await expect(field(second, 'Script')).toHaveAccessibleDescription(/Please enter a script/);
+    await expect(field(second, 'Dynamic')).toBeDisabled();
     await expectAccessible(page);
-    await field(second, 'Dynamic').uncheck();
     await button(page, 'Move Flag 2 up').click();
     await button(page, 'Save').click();
     await expect(page.getByRole('table', { name: 'Flags' }).getByRole('row')).toContainText([
@@ -91,12 +88,17 @@ test('an event runs from its creation to the final scoreboard', async ({ page, b
     await field(phone, 'Name').fill('Grace');
     await field(phone, 'Email').fill('grace@spring.test');
     await field(phone, 'Password').fill('Tilt-yard-1');
-    const team = phone.getByRole('combobox', { name: 'Team' });
-    await expectRefused(team, 'Analysts', 'Analysts is full');
-    await team.fill('Compilers');
+    await expectRefused(field(phone, 'New team'), 'Analysts', 'This team exists');
+    await expectAccessible(phone);
+    await field(phone, 'New team').fill('Compilers');
     await button(phone, 'Join event').click();
     await expect(phone.getByText('Event has not started.')).toBeVisible();
     await expect(page.getByRole('article', { name: 'Compilers' })).toBeVisible();
+
+    await button(phone, 'Invite teammates').click();
+    await projector.goto(await phone.getByRole('button', { name: /\/join\// }).innerText());
+    await expect(field(projector, 'Team')).toHaveValue('Compilers');
+    await expectAccessible(phone);
 
     await phone.goto('/');
     await expect(heading(phone, 'My Events')).toBeVisible();
@@ -133,12 +135,43 @@ test('an event runs from its creation to the final scoreboard', async ({ page, b
     await button(page, 'Clear selection').click();
   });
 
-  await test.step('it ends', async () => {
+  await test.step('a pause shows on every badge, and stops every clock', async () => {
+    await button(page, 'Pause event').click();
+    await button(dialog, 'Pause').click();
+    for (const screen of [page, phone, projector])
+      await expect(screen.getByText('Paused', { exact: true })).toBeVisible();
+    const left = await projector.getByRole('timer').innerText();
+    await expectAccessible(phone);
+    await phone.clock.setFixedTime(Date.now() + 2 * 3_600_000);
+    await phone.reload();
+    await expect(phone.getByRole('timer')).toHaveText(left);
+    await phone.clock.setSystemTime(Date.now());
+    await phone.reload();
+    await button(page, 'Resume event').click();
+    await button(dialog, 'Resume').click();
+    await expect(phone.getByText('Running', { exact: true })).toBeVisible();
+  });
+
+  await test.step('it ends after a question, and the debrief is announced once it is written', async () => {
     await reschedule(page, -60, -1);
+    await button(dialog, 'End event').click();
     await expect(projector.getByText('Final scores')).toBeVisible();
     await expect(phone.getByText('Event has ended.')).toBeVisible();
-    await link(phone, 'Read the debrief').click();
-    await expect(phone.getByRole('article', { name: 'Debrief' })).toBeVisible();
     await expect(button(page, 'Delete event')).toBeDisabled();
+
+    await tab(phone, 'Documents').click();
+    await link(phone, 'Debrief').click();
+    await expect(phone.getByRole('article', { name: 'Debrief' })).toContainText('Nothing has been written');
+    await tab(phone, 'Tasks').click();
+    await expect(phone.getByText('1 of 2 solved')).toBeVisible();
+    await expect(phone.getByText('The debrief is ready.')).toBeHidden();
+
+    await tab(page, 'Documents').click();
+    await link(page, 'Debrief').click();
+    await button(page, 'Edit').click();
+    await page.getByRole('textbox').fill('It was in the banner');
+    await button(page, 'Save').click();
+    await link(phone, 'Read the debrief').click();
+    await expect(phone.getByRole('article', { name: 'Debrief' })).toContainText('It was in the banner');
   });
 });

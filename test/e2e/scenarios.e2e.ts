@@ -4,7 +4,7 @@ import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';
 import { button, confirm, expectRefused, field, heading, link } from './support/steps.ts';
 
-const LONG_AGO = { start: '2020-01-01T09:00:00Z', end: '2020-01-01T11:00:00Z' };
+const LONG_AGO = { start: '2020-01-01T09:00:00Z', end: '2020-01-01T11:00:00Z', deleteRanges: true };
 
 const tab = (page: Page, name: string) => link(page.getByRole('navigation', { name: 'Scenario' }), name);
 

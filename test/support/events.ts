@@ -3,7 +3,9 @@ import type { InputOf } from '../../src/contract/endpoint.ts';
 import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
 import { addParticipant, addTeam } from '../../src/contract/events/teams.ts';
 import { getScores, submitFlag } from '../../src/contract/scoring/endpoints.ts';
+import { blankRange } from './ranges.ts';
 import type { TestServer, TestUser } from './server.ts';
+import { templateOf } from './templates.ts';
 
 export const HOUR_MS = 3_600_000;
 
@@ -18,9 +20,22 @@ export const TWO_FLAGS = [
   { Name: 'Root', Value: 30, CorrectAnswers: ['flag{root}', 'flag{also-root}'] },
 ];
 
+export const TARGET = '10.10.0.20';
+
+/** Gives an event a template with an Attacker system and a target, and returns the range that it was made from. */
+export async function giveTemplate(call: Client, eventId: string) {
+  const source = await blankRange(call);
+  await source.add({ Name: 'kali', Attacker: true });
+  await source.add({ Name: 'target', IpAddress: TARGET });
+  await call(updateEvent, { eventId, templateId: await templateOf(call, source.VpcId) });
+  return source;
+}
+
 interface Options {
   manager?: TestUser;
   flags?: InputOf<typeof updateEventFlags>['flags'];
+  /** By default it has one only if a flag needs a range. */
+  template?: boolean;
   /** Hours from the server's present time. */
   hours?: [start: number, end: number];
 }
@@ -39,6 +54,8 @@ export async function anEvent(
     start: start!,
     end: end!,
   });
+  const { template = flags.some(({ Dynamic, Check }) => Dynamic ?? Check) } = rest;
+  const source = template ? await giveTemplate(manager.call, eventId) : undefined;
   const { Flags } = await manager.call(updateEventFlags, { eventId, flags });
 
   const playing = (call: Client) => ({
@@ -57,6 +74,7 @@ export async function anEvent(
     eventId,
     manager,
     Flags,
+    source,
     addPlayer,
     ...playing(manager.call),
     update: (input: Omit<InputOf<typeof updateEvent>, 'eventId'>) =>

@@ -2,13 +2,11 @@ import type { Client } from '../../src/contract/client.ts';
 import type { InputOf } from '../../src/contract/endpoint.ts';
 import { actOnTeamRanges, listTeamRanges } from '../../src/contract/team-ranges/endpoints.ts';
 import type { TeamRangeAction, TeamRangeState } from '../../src/contract/team-ranges/entities.ts';
-import { anEvent } from './events.ts';
-import { blankRange } from './ranges.ts';
+import { anEvent, TARGET } from './events.ts';
 import type { TestServer } from './server.ts';
-import { templateOf } from './templates.ts';
 import { until } from './waiting.ts';
 
-export const TARGET = '10.10.0.20';
+export { TARGET };
 
 export const dynamicFlag = (Name: string, Script: string, config = {}) => ({
   Name,
@@ -40,11 +38,6 @@ export function teamRangesOf(call: Client, eventId: string) {
 
 /** An event whose template has an Attacker system and a target. */
 export async function anEventWithRanges(server: TestServer, options?: Parameters<typeof anEvent>[1]) {
-  const event = await anEvent(server, options);
-  const { call } = event.manager;
-  const source = await blankRange(call);
-  await source.add({ Name: 'kali', Attacker: true });
-  await source.add({ Name: 'target', IpAddress: TARGET });
-  await event.update({ templateId: await templateOf(call, source.VpcId) });
-  return { ...event, source, ...teamRangesOf(call, event.eventId) };
+  const event = await anEvent(server, { ...options, template: true });
+  return { ...event, source: event.source!, ...teamRangesOf(event.manager.call, event.eventId) };
 }

@@ -31,7 +31,7 @@ const ls = listing(
     columns: {
       name: (event) => event.Name,
       start: (event) => timeOf(event.StartTime),
-      end: (event) => timeOf(event.EndTime),
+      end: (event) => (event.Paused ? 'paused' : timeOf(event.EndTime)),
       id: (event) => event.EventId,
     },
     empty: 'There are no events yet. Make one with `tiltyard events create NAME`.',

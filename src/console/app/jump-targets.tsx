@@ -76,7 +76,7 @@ function useEvents(search: string): Target[] {
     label: event.Name,
     keywords: event.Description,
     leftSection: <IconTrophy size={16} />,
-    rightSection: dataUpdatedAt > 0 && <EventBadge status={statusAt(event, dataUpdatedAt)} />,
+    rightSection: dataUpdatedAt > 0 && <EventBadge event={event} status={statusAt(event, dataUpdatedAt)} />,
     onClick: () =>
       navigate({
         to: manages ? '/events/a/$eventId' : '/events/p/$eventId',

@@ -66,6 +66,9 @@ export const getEvent = get('events/{eventId}', {
     ServerTime: epochMs,
     TeamId: z.string().describe("The caller's team, or `anon`"),
     TeamName: z.string().optional(),
+    TeamsHaveCodes: z
+      .boolean()
+      .describe("People can join teams by code: for a participant, the caller's team"),
     TemplateId: z.string().optional(),
     TemplateName: z.string().optional(),
     LabCleanupDelay: z.number(),
@@ -87,6 +90,10 @@ export const updateEvent = post('events/update', {
     end: instant.optional(),
     templateId: z.string().max(64).nullish().describe('Null or empty for no template'),
     labCleanupDelay: cleanupDelay.optional(),
+    deleteRanges: z
+      .boolean()
+      .optional()
+      .describe("Without it, an end or a delay that makes the teams' ranges due for deletion now is refused"),
     privateScoring: z.boolean().optional(),
     course: z.boolean().optional(),
     guessLimit: z
@@ -132,7 +139,7 @@ export const getEventImage = get('events/{eventId}/image', {
 });
 
 export const deleteEvent = post('events/delete', {
-  summary: 'Delete an event that has not ended, with its teams and scores',
+  summary: 'Delete an event that has not ended, with its teams, their scores and their ranges',
   access: onEvent,
   input: z.object({ eventId: id }),
   output: nothing,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { anyone, onEvent } from '../access.ts';
+import { anyone, onEvent, onTeam } from '../access.ts';
 import { email, newPassword } from '../auth/endpoints.ts';
 import { get, post } from '../endpoint.ts';
 import { epochMs, id, name } from '../fields.ts';
@@ -19,7 +19,7 @@ export const getJoinLink = get('events/{eventId}/joinlink', {
 });
 
 export const setJoinLink = post('events/joinlink', {
-  summary: 'Turn joining on or off. Turning it off revokes the code for good',
+  summary: "Turn joining on or off. Turning it off revokes its code and the teams' codes for good",
   access: onEvent,
   input: z.object({
     eventId: id,
@@ -33,10 +33,20 @@ export const setJoinLink = post('events/joinlink', {
   output: joinLink,
 });
 
+export const getTeamCode = post('events/teams/code', {
+  summary: 'The code and link with which people join this team. For its members and the managers',
+  access: onTeam,
+  input: z.object({
+    teamId: id,
+    renew: z.boolean().default(false).describe('Revoke the code and give a new one'),
+  }),
+  output: z.object({ TeamCode: z.string(), TeamUrl: z.string() }),
+});
+
 const code = z.string('Enter the code').trim().min(1, 'Enter the code').max(64);
 
 export const previewJoin = get('join/{code}', {
-  summary: 'What a join code leads to',
+  summary: "What an event's or a team's code leads to",
   access: anyone,
   input: z.object({ code }),
   output: z.object({
@@ -45,7 +55,7 @@ export const previewJoin = get('join/{code}', {
     StartTime: epochMs,
     EndTime: epochMs,
     TeamSizeLimit: z.number(),
-    OpenTeams: z.array(z.string()).describe('The names of teams with room. None under private scoring'),
+    TeamName: z.string().optional().describe("When the code is a team's"),
     SignedInAs: z.string().optional(),
     JoinedEventId: z.string().optional().describe('When the caller takes part already'),
     CanCreateAccount: z.boolean(),
@@ -56,8 +66,9 @@ export const joinEvent = post('join', {
   summary: 'Join an event with its code, as whoever is signed in or with a new account',
   access: anyone,
   input: z.object({
-    code,
-    teamName: teamName.optional().describe('A team with room, or a new one. Absent: as an individual'),
+    code: code.describe("The event's code, or by itself that of a team"),
+    teamName: teamName.optional().describe('A new team. With neither this nor a team code: as an individual'),
+    teamCode: code.optional().describe('For a team that exists'),
     account: z
       .object({ name: name('Enter your name'), email, password: newPassword })
       .optional()
@@ -66,6 +77,7 @@ export const joinEvent = post('join', {
   output: z.object({
     EventId: z.string(),
     TeamId: z.string(),
+    TeamCode: z.string().optional().describe('For teammates to join with. An individual has none'),
     token: z.string().optional().describe('Signs the new account in'),
   }),
 });

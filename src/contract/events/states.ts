@@ -40,3 +40,9 @@ export const whyNotDelete = (schedule: Schedule, now: number): Problem =>
 
 export const scheduleProblem = ({ StartTime, EndTime }: Schedule): Problem =>
   EndTime > StartTime ? undefined : 'The end must be after the start';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** Whether the teams' ranges are due to be deleted. A negative delay means never. */
+export const isCleanupDue = (schedule: Schedule, delayDays: number, now: number) =>
+  delayDays >= 0 && statusAt(schedule, now - delayDays * DAY_MS) === 'Ended';

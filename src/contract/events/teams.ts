@@ -39,8 +39,22 @@ export const renameTeam = post('events/teams/update', {
   output: nothing,
 });
 
+export const getHoldings = get('events/{eventId}/holdings', {
+  summary: "What an event's teams have, or one of them, and so what deleting them would remove",
+  access: onEvent,
+  input: z.object({ eventId: id, teamId: id.optional() }),
+  output: z.object({
+    Teams: z.number(),
+    Solves: z.number(),
+    Awards: z.number(),
+    Rounds: z.number().describe('Those that were passed'),
+    Ranges: z.number(),
+    Snapshots: z.number().describe('Without `original`'),
+  }),
+});
+
 export const deleteTeam = post('events/teams/delete', {
-  summary: 'Delete a team with its score. Its members leave the event',
+  summary: 'Delete a team with its score and its range. Its members leave the event',
   access: onEvent,
   input: z.object({ eventId: id, teamId: id }),
   output: nothing,
@@ -76,14 +90,14 @@ export const suggestParticipants = get('events/{eventId}/candidates', {
 });
 
 export const moveParticipant = post('events/participants/update', {
-  summary: "Move a participant to another team. Solves stay behind, and an individual's are deleted",
+  summary: "Move a participant to another team. Points and the range stay behind, an individual's too",
   access: onEvent,
   input: z.object({ eventId: id, teamId: id.describe('The new team'), userId: id }),
   output: nothing,
 });
 
 export const removeParticipant = post('events/participants/delete', {
-  summary: "Take a participant out of the event. An individual's score goes with them",
+  summary: "Take a participant out of the event. An individual's score and range go with them",
   access: onEvent,
   input: z.object({ eventId: id, userId: id }),
   output: nothing,

@@ -1,6 +1,7 @@
 import * as checks from '../../../src/contract/checks/endpoints.ts';
 import { updateEventFlags } from '../../../src/contract/events/endpoints.ts';
 import * as injects from '../../../src/contract/injects/endpoints.ts';
+import { giveTemplate } from '../../support/events.ts';
 import { expectation, type World } from '../world.ts';
 import { inEvent, managers, participants } from './events.ts';
 import { inScenario, managers as scenarioManagers } from './scenarios.ts';
@@ -9,6 +10,7 @@ const NOTICE = { injects: [{ Name: 'Lunch', Announcement: 'It is served' }] };
 
 async function withCheck(world: World) {
   const input = await inEvent({})(world);
+  await giveTemplate(world.people.manager.call, input.eventId);
   const { Flags } = await world.people.manager.call(updateEventFlags, {
     eventId: input.eventId,
     flags: [{ Name: 'Telnet', Kind: 'check', Check: { Type: 'closed', System: '10.10.0.20', Port: 23 } }],

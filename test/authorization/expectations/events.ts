@@ -68,6 +68,7 @@ export default [
   expectation(teams.listTeams, { ...managers, input: inEvent({}) }),
   expectation(teams.addTeam, { ...managers, input: inEvent({ name: 'Blue' }) }),
   expectation(teams.renameTeam, { ...managers, input: inEvent({ name: 'Blue' }), readOnly: true }),
+  expectation(teams.getHoldings, { ...managers, input: inEvent({}) }),
   expectation(teams.deleteTeam, { ...managers, input: inEvent({}) }),
   expectation(teams.addParticipant, { ...managers, input: inEvent({}), readOnly: true }),
   expectation(teams.importParticipants, {
@@ -81,6 +82,16 @@ export default [
 
   expectation(joining.getJoinLink, { ...managers, input: inEvent({}) }),
   expectation(joining.setJoinLink, { ...managers, input: inEvent({ enabled: true }), readOnly: true }),
+  expectation(joining.getTeamCode, {
+    allowed: ['limited', 'manager', 'operator'],
+    hiddenFrom: NOT_TAKING_PART,
+    async input(world) {
+      const input = await inEvent({ enabled: true })(world);
+      await world.people.manager.call(joining.setJoinLink, input);
+      return input;
+    },
+    readOnly: true,
+  }),
   expectation(joining.previewJoin, { allowed: 'signedOut', input: withCode }),
   expectation(joining.joinEvent, {
     allowed: ROLES.filter((role) => role !== 'outsider'),

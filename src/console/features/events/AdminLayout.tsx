@@ -31,7 +31,7 @@ export function AdminLayout() {
       <PageHeader
         parents={<EventsCrumb to="/events/a" />}
         title={event.Name}
-        badge={<EventBadge status={status} />}
+        badge={<EventBadge event={event} status={status} />}
         description={<EventMoment event={event} status={status} />}
         actions={
           <>

@@ -10,9 +10,16 @@ function formatCountdown(ms: number) {
   return days > 0 ? `${days}d ${clock}` : clock;
 }
 
-/** `skew` is how far the server's clock is ahead of this computer's. */
-export function Countdown({ to, skew }: { to: number; skew: number }) {
-  const left = useClock((now) => formatCountdown(to - now - skew));
+interface Props {
+  to: number;
+  /** How far the server's clock is ahead of this computer's. */
+  skew: number;
+  /** It stands still at what it showed then. */
+  pausedAt?: number;
+}
+
+export function Countdown({ to, skew, pausedAt }: Props) {
+  const left = useClock((now) => formatCountdown(to - (pausedAt ?? now + skew)));
   return (
     <span role="timer" style={{ fontVariantNumeric: 'tabular-nums' }}>
       {left}

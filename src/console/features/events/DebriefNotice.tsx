@@ -1,15 +1,21 @@
 import { Box } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+import { useQueries, useQuery } from '@tanstack/react-query';
 import { useParams } from '@tanstack/react-router';
+import { isWrittenDebrief } from '../../../contract/documents/starters.ts';
 import { ButtonLink } from '../../ui/links.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { documentsQuery } from '../documents/queries.ts';
+import { documentsQuery, markdownQuery } from '../documents/queries.ts';
 
-/** Points to the debrief, if there is one, from every other page of an event that has ended. */
+/** Points to the debrief, if one has been written, from every other page of an event that has ended. */
 export function DebriefNotice({ eventId }: { eventId: string }) {
-  const debrief = useQuery(documentsQuery({ eventId })).data?.Markdown.Admin;
+  const { Admin, Student } = useQuery(documentsQuery({ eventId })).data?.Markdown ?? {};
+  const readmes = Admin && Student ? [Admin, Student] : [];
+  const [debrief, brief] = useQueries({
+    queries: readmes.map(({ ID }) => markdownQuery({ eventId }, ID)),
+  }).map(({ data }) => data);
   const { _splat: page } = useParams({ strict: false });
-  if (!debrief || page === 'admarkdown') return null;
+  if (!debrief || brief === undefined || !isWrittenDebrief(debrief, brief) || page === 'admarkdown')
+    return null;
 
   const read = (
     <ButtonLink

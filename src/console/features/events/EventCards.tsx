@@ -30,7 +30,7 @@ function EventCard({ event, to }: { event: EventSummary; to: Page }) {
               <bdi>{event.Name}</bdi>
             </Link>
           </Title>
-          <EventBadge status={status} />
+          <EventBadge event={event} status={status} />
         </Group>
         <Text c="dimmed" lineClamp={2} mb="auto">
           <bdi>{event.Description}</bdi>

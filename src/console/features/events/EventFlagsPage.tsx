@@ -1,5 +1,7 @@
+import { Stack } from '@mantine/core';
 import { updateEventFlags } from '../../../contract/events/endpoints.ts';
 import { useAction } from '../../api/action.ts';
+import { Notice } from '../../ui/Notice.tsx';
 import { FlagEditor } from '../flags/FlagEditor.tsx';
 import { isAboutAFlag } from '../flags/refusals.ts';
 import { ImportTasksButton } from '../imports/ImportTasksButton.tsx';
@@ -14,16 +16,26 @@ export function EventFlagsPage() {
     success: 'Flags saved',
     onError: isAboutAFlag,
   });
+  // It came with a scenario or a bundle that had no template to give.
+  const stranded = TemplateId ? undefined : Flags.find(({ Dynamic, Check }) => Dynamic || Check);
   return (
-    <FlagEditor
-      noun="Flag"
-      actions={<ImportTasksButton eventId={eventId} />}
-      owner={{ eventId }}
-      list={{ Flags, FlagsVersion }}
-      canBeDynamic={abilities.canCreateDynamicFlags}
-      systems={systems}
-      deletionWarning="Teams lose the points that they scored with a deleted flag."
-      onSave={(list) => save.mutateAsync({ eventId, ...list })}
-    />
+    <Stack>
+      {stranded && (
+        <Notice tone="warning">
+          Nobody can score {stranded.Name} until you choose a template in Settings.
+        </Notice>
+      )}
+      <FlagEditor
+        noun="Flag"
+        actions={<ImportTasksButton eventId={eventId} />}
+        owner={{ eventId }}
+        list={{ Flags, FlagsVersion }}
+        lacksTemplate={!TemplateId}
+        canBeDynamic={abilities.canCreateDynamicFlags}
+        systems={systems}
+        deletionWarning="Teams lose the points that they scored with a deleted flag."
+        onSave={(list) => save.mutateAsync({ eventId, ...list })}
+      />
+    </Stack>
   );
 }

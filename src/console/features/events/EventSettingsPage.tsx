@@ -1,12 +1,16 @@
 import { Grid, Stack } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { deleteEvent, deleteEventImage, updateEventImage } from '../../../contract/events/endpoints.ts';
 import { whyNotDelete } from '../../../contract/events/states.ts';
 import { useAction } from '../../api/action.ts';
 import { useClock } from '../../ui/clock.ts';
 import { DangerPanel } from '../../ui/DangerPanel.tsx';
+import { counted } from '../../ui/format.ts';
 import { Panel } from '../../ui/Panel.tsx';
 import { PicturePanel } from '../../ui/PicturePanel.tsx';
+import { rangesInWords, scoresInWords } from '../teams/holdings.ts';
+import { holdingsQuery } from '../teams/queries.ts';
 import { useClockSkew } from './event-clock.ts';
 import { EventSettingsForm } from './EventSettingsForm.tsx';
 import { type EventDetails, isEventGone, useEvent } from './queries.ts';
@@ -29,6 +33,11 @@ function DeleteEvent({ event }: { event: EventDetails }) {
   const navigate = useNavigate();
   const skew = useClockSkew();
   const refusal = useClock((now) => whyNotDelete(event, now + skew) ?? '');
+  const held = useQuery(holdingsQuery(event.EventId)).data;
+  const ofTeams = held
+    ? [counted(held.Teams, 'team'), ...rangesInWords(held), ...scoresInWords(held)]
+    : ['its teams with their ranges and scores'];
+  const lost = [...ofTeams, 'its flags and its documents'];
   const remove = useAction(deleteEvent, {
     failure: 'Failed to delete event',
     success: `Deleted ${event.Name}`,
@@ -46,7 +55,7 @@ function DeleteEvent({ event }: { event: EventDetails }) {
   return (
     <DangerPanel
       title="Delete event"
-      loss="Its teams, scores, flags and documents are deleted for good. Participants keep their accounts."
+      loss={`These are deleted for good: ${lost.join(', ')}. Participants keep their accounts.`}
       label="Delete event"
       question={`Delete ${event.Name}?`}
       typeName={event.Name}

@@ -2,19 +2,30 @@ import type { EventStatus, Schedule } from '../../../contract/events/states.ts';
 import { StatusBadge } from '../../ui/StatusBadge.tsx';
 import { Time } from '../../ui/Time.tsx';
 
-const looks = {
-  Upcoming: { tone: 'info', verb: 'Starts', moment: 'StartTime' },
-  Running: { tone: 'success', verb: 'Ends', moment: 'EndTime' },
-  Ended: { tone: 'neutral', verb: 'Ended', moment: 'EndTime' },
-} as const;
+interface Props {
+  event: Schedule;
+  status: EventStatus;
+}
 
-export const EventBadge = ({ status }: { status: EventStatus }) => (
-  <StatusBadge tone={looks[status].tone}>{status}</StatusBadge>
-);
+function lookOf({ event: { StartTime, EndTime, PauseTime }, status }: Props) {
+  if (status === 'Upcoming') return { word: status, tone: 'info', verb: 'Starts', at: StartTime } as const;
+  if (status === 'Ended') return { word: status, tone: 'neutral', verb: 'Ended', at: EndTime } as const;
+  return PauseTime === undefined
+    ? ({ word: status, tone: 'success', verb: 'Ends', at: EndTime } as const)
+    : ({ word: 'Paused', tone: 'warning', verb: 'Paused since', at: PauseTime } as const);
+}
+
+export function EventBadge(props: Props) {
+  const { tone, word } = lookOf(props);
+  return <StatusBadge tone={tone}>{word}</StatusBadge>;
+}
 
 /** The moment that matters next, or last. */
-export const EventMoment = ({ event, status }: { event: Schedule; status: EventStatus }) => (
-  <span>
-    {looks[status].verb} <Time at={event[looks[status].moment]} />
-  </span>
-);
+export function EventMoment(props: Props) {
+  const { verb, at } = lookOf(props);
+  return (
+    <span>
+      {verb} <Time at={at} />
+    </span>
+  );
+}

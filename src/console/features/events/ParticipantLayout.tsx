@@ -1,9 +1,11 @@
 import { Group } from '@mantine/core';
 import { useDidUpdate } from '@mantine/hooks';
+import { IconUserPlus } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { Navigate, Outlet } from '@tanstack/react-router';
 import type { EventStatus } from '../../../contract/events/states.ts';
 import { refreshWhere } from '../../api/refresh.ts';
+import { ActionButton } from '../../ui/ActionButton.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { RoutedTabs, Tab } from '../../ui/RoutedTabs.tsx';
@@ -13,6 +15,7 @@ import { ownScoresQuery } from '../scoring/queries.ts';
 import { MainAction } from '../team-ranges/EventConnect.tsx';
 import { useOwnRange } from '../team-ranges/queries.ts';
 import { Workbench } from '../team-ranges/Workbench.tsx';
+import { showTeamCode } from '../teams/team-code.tsx';
 import { Countdown } from './Countdown.tsx';
 import { DebriefNotice } from './DebriefNotice.tsx';
 import { useClockSkew, useEventStatus } from './event-clock.ts';
@@ -35,11 +38,16 @@ function Standing({ event, status }: { event: EventDetails; status: EventStatus 
         )}
         {own && status !== 'Upcoming' && <Fact label="Points">{own.Points.toLocaleString()}</Fact>}
         {status === 'Running' && (
-          <Fact label="Time left">
-            <Countdown to={event.EndTime} skew={skew} />
+          <Fact label={event.Paused ? 'Time left, paused' : 'Time left'}>
+            <Countdown to={event.EndTime} skew={skew} pausedAt={event.PauseTime} />
           </Fact>
         )}
       </Facts>
+      {event.TeamsHaveCodes && event.TeamName && status !== 'Ended' && (
+        <ActionButton icon={IconUserPlus} onClick={() => showTeamCode(event.TeamId, event.TeamName ?? '')}>
+          Invite teammates
+        </ActionButton>
+      )}
       <MainAction />
     </Group>
   );
@@ -60,7 +68,7 @@ export function ParticipantLayout() {
       <PageHeader
         parents={<EventsCrumb to="/events/p" />}
         title={event.Name}
-        badge={<EventBadge status={status} />}
+        badge={<EventBadge event={event} status={status} />}
         description={event.Description}
         actions={<Standing event={event} status={status} />}
       />

@@ -14,6 +14,8 @@ import { TechniquesInput } from './Techniques.tsx';
 
 export interface DynamicOptions {
   canBeDynamic: boolean;
+  /** An event without one cannot plant a flag. A scenario may be given its template later. */
+  lacksTemplate?: boolean;
   systems?: TemplateSystems;
 }
 
@@ -92,14 +94,15 @@ function answersInWords({ RequireAll, IgnoreCase }: Draft) {
 }
 
 function AnswerFields(props: Props) {
-  const { form, draft, path, canBeDynamic } = props;
+  const { form, draft, path, canBeDynamic, lacksTemplate } = props;
   return (
     <>
       {canBeDynamic && (
         <Grid.Col>
           <Checkbox
             label="Dynamic"
-            description="Each team gets an answer of its own, planted in its range."
+            description={`Each team gets an answer of its own, planted in its range.${lacksTemplate ? ' Choose a template in Settings first.' : ''}`}
+            disabled={lacksTemplate && !draft.Dynamic}
             {...form.getInputProps(`${path}.Dynamic`, { type: 'checkbox' })}
           />
         </Grid.Col>

@@ -43,7 +43,8 @@ function FreezeForm({ eventId, close }: DialogProps) {
   );
 }
 
-function ResumeForm({ eventId, close }: DialogProps) {
+function ResumeForm({ eventId, endsAt, close }: DialogProps & { endsAt: number }) {
+  const endHasPassed = useClock((now) => now >= endsAt);
   const form = useApiForm(resumeEvent, {
     initialValues: { extend: true },
     toInput: ({ extend }) => ({ eventId, extend }),
@@ -55,6 +56,11 @@ function ResumeForm({ eventId, close }: DialogProps) {
       <Checkbox
         label="Move the end by the time lost"
         {...form.getInputProps('extend', { type: 'checkbox' })}
+        {...(endHasPassed && {
+          checked: true,
+          disabled: true,
+          description: 'The end has passed during the pause, so teams get back the time that was left.',
+        })}
       />
     </Form>
   );
@@ -97,14 +103,15 @@ function PauseButton() {
   const askFirst = () =>
     confirm({
       title: 'Pause the event?',
-      message: 'Nothing scores and no hint is given until you resume it. The ranges keep running.',
+      message:
+        'Nothing scores and no hint is given until you resume it. The ranges keep running, and the event does not end.',
       confirmLabel: 'Pause',
       onConfirm: () => pause.mutateAsync({ eventId }),
     });
   const askHow = () =>
     openDialog({
       title: 'Resume the event',
-      content: (close) => <ResumeForm eventId={eventId} close={close} />,
+      content: (close) => <ResumeForm eventId={eventId} endsAt={event.EndTime - skew} close={close} />,
     });
   return event.Paused ? (
     <ActionButton icon={IconPlayerPlay} onClick={askHow}>
@@ -120,11 +127,10 @@ function PauseButton() {
 export function ControlBar() {
   const event = useEvent();
   const frozen = useFrozen(event, useClockSkew());
-  const { Paused, FreezeTime } = event;
+  const { FreezeTime } = event;
   return (
     <Group gap="xs">
       <Group gap="xs" mr="auto">
-        {Paused && <StatusBadge tone="warning">Paused</StatusBadge>}
         {frozen && <StatusBadge tone="info">Frozen</StatusBadge>}
         {FreezeTime !== undefined && (
           <Text c="dimmed">

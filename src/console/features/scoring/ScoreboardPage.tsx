@@ -16,7 +16,6 @@ import classes from './ScoreboardPage.module.css';
 
 function Clock({ board, skew }: { board: Scoreboard; skew: number }) {
   const status = useClock((now) => statusAt(board, now + skew));
-  const upcoming = status === 'Upcoming';
   const frozen = useFrozen(board, skew);
   const caption = {
     Upcoming: 'Starts in',
@@ -24,10 +23,11 @@ function Clock({ board, skew }: { board: Scoreboard; skew: number }) {
     Ended: 'Event has ended.',
   }[status];
   return (
-    <div className={classes.clock} data-status={status}>
+    <div className={classes.clock} data-status={board.Paused ? 'Paused' : status}>
       <small>{frozen && status === 'Running' ? `Scores frozen · ${caption}` : caption}</small>
       {status === 'Ended' && (frozen ? 'Scores frozen' : 'Final scores')}
-      {status !== 'Ended' && <Countdown to={upcoming ? board.StartTime : board.EndTime} skew={skew} />}
+      {status === 'Upcoming' && <Countdown to={board.StartTime} skew={skew} />}
+      {status === 'Running' && <Countdown to={board.EndTime} skew={skew} pausedAt={board.PauseTime} />}
     </div>
   );
 }

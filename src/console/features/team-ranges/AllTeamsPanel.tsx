@@ -13,6 +13,7 @@ import { toneColor } from '../../ui/tone.ts';
 import { useEvent } from '../events/queries.ts';
 import { ACTIONS, useTeamRangeAction } from './actions.ts';
 import { STATE_LOOKS } from './TeamRangeStatus.tsx';
+import { VersionNotice } from './VersionNotice.tsx';
 
 const STATES = Object.keys(STATE_LOOKS).map((state) => teamRangeState.parse(state));
 
@@ -32,13 +33,13 @@ function ForAll({ action, teams }: { action: TeamRangeAction; teams: number }) {
 }
 
 interface Props {
-  overview: Pick<OutputOf<typeof listTeamRanges>, 'Counts' | 'Applicable'>;
+  overview: Pick<OutputOf<typeof listTeamRanges>, 'Counts' | 'Applicable' | 'Version'>;
   /** The state that the grid is narrowed to. */
   shown: TeamRangeState | undefined;
   onShow: (state: TeamRangeState | undefined) => void;
 }
 
-export function AllTeamsPanel({ overview: { Counts, Applicable }, shown, onShow }: Props) {
+export function AllTeamsPanel({ overview: { Counts, Applicable, Version }, shown, onShow }: Props) {
   const total = STATES.reduce((sum, state) => sum + Counts[state], 0);
   const present = STATES.filter((state) => Counts[state] > 0 || state === shown);
   const actions = (['launch', 'plant', 'stop', 'reset', 'delete'] as const)
@@ -71,6 +72,7 @@ export function AllTeamsPanel({ overview: { Counts, Applicable }, shown, onShow 
             </Chip>
           ))}
         </Group>
+        {Version && <VersionNotice {...Version} />}
       </Stack>
     </Panel>
   );

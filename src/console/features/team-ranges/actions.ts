@@ -6,6 +6,7 @@ import {
   IconRestore,
   IconTrash,
 } from '@tabler/icons-react';
+import type { OutputOf } from '../../../contract/endpoint.ts';
 import { actOnTeamRanges } from '../../../contract/team-ranges/endpoints.ts';
 import type { TeamRange, TeamRangeAction } from '../../../contract/team-ranges/entities.ts';
 import { useAction } from '../../api/action.ts';
@@ -45,18 +46,22 @@ export const ACTIONS: Record<TeamRangeAction, Wording> = {
   },
 };
 
+export function reportRefused([first, ...others]: OutputOf<typeof actOnTeamRanges>['Refused']) {
+  if (!first) return;
+  const more = others.length > 0 ? ` (and ${counted(others.length, 'other team')})` : '';
+  toast.error(`${first.Name}: ${first.Reason}${more}`);
+}
+
 /** One action, on one team's range or on all that it applies to. */
 export function useTeamRangeAction(event: EventDetails, action: TeamRangeAction, team?: TeamRange) {
   const { verb, doing, loss } = ACTIONS[action];
   const input = { eventId: event.EventId, action, teamId: team?.TeamId };
   const call = useAction(actOnTeamRanges, {
     failure: action === 'launch' ? 'Failed to launch lab' : 'Failed to change the ranges',
-    onSuccess({ Started, Refused: [first, ...others] }) {
+    onSuccess({ Started, Refused }) {
       if (Started > 0)
         toast.success(`${doing} ${team ? `the range of ${team.Name}` : counted(Started, 'range')}`);
-      if (!first) return;
-      const more = others.length > 0 ? ` (and ${counted(others.length, 'other team')})` : '';
-      toast.error(`${first.Name}: ${first.Reason}${more}`);
+      reportRefused(Refused);
     },
   });
 

@@ -5,13 +5,13 @@ import * as api from '../../../contract/team-ranges/endpoints.ts';
 import { apiQuery } from '../../api/query.ts';
 import { useEvent } from '../events/queries.ts';
 
-const following = (id: string) => ({
-  topics: [{ topic: 'range' }, { topic: 'event', id }, { topic: 'team-ranges', id }],
+const following = (id: string, ...others: { topic: string }[]) => ({
+  topics: [{ topic: 'range' }, { topic: 'event', id }, { topic: 'team-ranges', id }, ...others],
   poll: 'detail' as const,
 });
 
 export const teamRangesQuery = (input: InputOf<typeof api.listTeamRanges>) =>
-  apiQuery(api.listTeamRanges, input, following(input.eventId));
+  apiQuery(api.listTeamRanges, input, following(input.eventId, { topic: 'library' }));
 
 export const plantingsQuery = (eventId: string, teamId: string) =>
   apiQuery(api.listPlantings, { eventId, teamId }, following(eventId));

@@ -18,7 +18,10 @@ export function JoinCodePage({ refused }: { refused?: { code: string; message: s
     else if (!form.validate().hasErrors) void navigate({ to: '/join/$code', params: { code } });
   }
   return (
-    <AuthLayout title="Join an event" description="Enter the code that your instructor gave you.">
+    <AuthLayout
+      title="Join an event"
+      description="Enter the code that your instructor or your team gave you."
+    >
       <Form form={{ ...form, submit, pending: false }} submitLabel="Continue" wide>
         <MonoInput label="Code" placeholder="XXXX-XXXX-XXXX" maxLength={64} {...form.getInputProps('code')} />
       </Form>

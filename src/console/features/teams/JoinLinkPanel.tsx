@@ -72,7 +72,7 @@ function OpenLink({ eventId, link }: { eventId: string; link: Link }) {
   const askToRevoke = () =>
     confirm({
       title: 'Revoke the join link?',
-      message: 'The link and its code stop working for good. Those who have joined stay.',
+      message: "The link, its code and the teams' codes stop working for good. Those who have joined stay.",
       confirmLabel: 'Revoke',
       danger: true,
       onConfirm: () => revoke.mutateAsync({ eventId, enabled: false }),
@@ -101,7 +101,10 @@ function OpenLink({ eventId, link }: { eventId: string; link: Link }) {
 
 export function JoinLinkPanel({ eventId }: { eventId: string }) {
   return (
-    <Panel title="Join link" description="Whoever has it makes an account and picks a team. No mail is sent.">
+    <Panel
+      title="Join link"
+      description="Whoever has it makes an account, and starts a team or plays alone. Joining a team takes that team's own code. No mail is sent."
+    >
       <Loaded query={useQuery(joinLinkQuery(eventId))} failure="Failed to load the join link">
         {({ JoinCode: code, JoinUrl: url, TeamSizeLimit }) => (
           <Stack>

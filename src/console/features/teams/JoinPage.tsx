@@ -1,4 +1,4 @@
-import { Autocomplete, PasswordInput, Text, TextInput } from '@mantine/core';
+import { PasswordInput, Text, TextInput } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Navigate, useParams } from '@tanstack/react-router';
 import type { OutputOf } from '../../../contract/endpoint.ts';
@@ -8,6 +8,7 @@ import { useApiForm } from '../../api/form.ts';
 import { Form } from '../../ui/Form.tsx';
 import { ButtonLink, TextLink } from '../../ui/links.tsx';
 import { LoadingState } from '../../ui/LoadingState.tsx';
+import { MonoInput } from '../../ui/MonoInput.tsx';
 import { AuthLayout } from '../auth/AuthLayout.tsx';
 import { JoinCodePage } from './JoinCodePage.tsx';
 import { joinPreviewQuery } from './queries.ts';
@@ -16,16 +17,17 @@ type Preview = OutputOf<typeof previewJoin>;
 
 function JoinForm({
   code,
-  preview: { SignedInAs, TeamSizeLimit, OpenTeams },
+  preview: { SignedInAs, TeamSizeLimit, TeamName },
 }: {
   code: string;
   preview: Preview;
 }) {
   const form = useApiForm(joinEvent, {
-    initialValues: { teamName: '', account: { name: '', email: '', password: '' } },
-    toInput: ({ teamName, account }) => ({
+    initialValues: { teamName: '', teamCode: '', account: { name: '', email: '', password: '' } },
+    toInput: ({ teamName, teamCode, account }) => ({
       code,
       teamName: teamName.trim() || undefined,
+      teamCode: teamCode.trim() || undefined,
       account: SignedInAs ? undefined : account,
     }),
     failure: 'Failed to join the event',
@@ -51,14 +53,24 @@ function JoinForm({
           />
         </>
       )}
-      {TeamSizeLimit > 1 && (
-        <Autocomplete
-          label="Team"
-          description={`Up to ${TeamSizeLimit} people. Name one to join or to start it, or leave this empty to play alone.`}
-          data={OpenTeams}
-          limit={50}
-          {...form.getInputProps('teamName')}
-        />
+      {TeamName ? (
+        <TextInput label="Team" readOnly value={TeamName} error={form.errors.teamCode} />
+      ) : (
+        TeamSizeLimit > 1 && (
+          <>
+            <TextInput
+              label="New team"
+              description={`Name it to start a team of up to ${TeamSizeLimit} people. Leave both fields empty to play alone.`}
+              {...form.getInputProps('teamName')}
+            />
+            <MonoInput
+              label="Team code"
+              description="To join a team that exists, ask one of its members for this."
+              placeholder="XXXX-XXXX-XXXX"
+              {...form.getInputProps('teamCode')}
+            />
+          </>
+        )
       )}
     </Form>
   );

@@ -3,6 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import {
   IconArrowsExchange,
   IconChevronRight,
+  IconLink,
   IconPencil,
   IconTrash,
   IconUser,
@@ -10,14 +11,18 @@ import {
   IconUserPlus,
 } from '@tabler/icons-react';
 import type { Team } from '../../../contract/events/entities.ts';
-import { deleteTeam, removeParticipant } from '../../../contract/events/teams.ts';
+import { deleteTeam, getHoldings, removeParticipant } from '../../../contract/events/teams.ts';
 import { useAction } from '../../api/action.ts';
 import { IconButton } from '../../ui/ActionButton.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { counted } from '../../ui/format.ts';
 import { ButtonLink } from '../../ui/links.tsx';
+import { useEvent } from '../events/queries.ts';
+import { Consequences } from '../ranges/Consequences.tsx';
 import { TeamName } from '../scoring/TeamName.tsx';
 import { askForPerson } from './enrol-dialogs.tsx';
+import { rangesInWords, scoresInWords } from './holdings.ts';
+import { showTeamCode } from './team-code.tsx';
 import { askForName, askForOtherTeam, type Member } from './team-dialogs.tsx';
 import classes from './TeamCard.module.css';
 
@@ -26,20 +31,61 @@ interface Props {
   team: Team;
 }
 
+interface Deletion {
+  title: string;
+  /** What becomes of its people. */
+  message: string;
+  confirmLabel: string;
+  onConfirm: () => Promise<unknown>;
+}
+
+/** Asks before a team is deleted, with what it has at that moment. */
+function useDeletionQuestion({ eventId, team }: Props, { message, ...question }: Deletion) {
+  const holdings = useAction(getHoldings, {
+    failure: 'Failed to see what the team has',
+    onSuccess: (held) =>
+      confirm({
+        ...question,
+        message: (
+          <>
+            {message}
+            <Consequences
+              lines={[
+                {
+                  label: 'Deleted for good',
+                  tone: 'critical',
+                  names: [...rangesInWords(held), ...scoresInWords(held)],
+                },
+              ]}
+            />
+          </>
+        ),
+        danger: true,
+        typeName: held.Ranges > 0 ? team.Name : undefined,
+      }),
+  });
+  return () => holdings.mutate({ eventId, teamId: team.TeamId });
+}
+
 function MemberActions({ eventId, team, member }: Props & { member: Member }) {
   const remove = useAction(removeParticipant, {
     failure: 'Failed to delete participant',
     success: `Removed ${member.Email}`,
   });
+  const question = {
+    title: `Remove ${member.Email}?`,
+    confirmLabel: 'Remove',
+    onConfirm: () => remove.mutateAsync({ eventId, userId: member.UserId }),
+  };
+  const askToDelete = useDeletionQuestion(
+    { eventId, team },
+    { ...question, message: 'They leave the event.' },
+  );
   const askToRemove = () =>
     confirm({
-      title: `Remove ${member.Email}?`,
-      message: team.Individual
-        ? 'They leave the event, and their score is deleted.'
-        : `They leave the event. The points that they scored stay with ${team.Name}.`,
-      confirmLabel: 'Remove',
+      ...question,
+      message: `They leave the event. The points that they scored stay with ${team.Name}.`,
       danger: true,
-      onConfirm: () => remove.mutateAsync({ eventId, userId: member.UserId }),
     });
   return (
     <>
@@ -48,23 +94,36 @@ function MemberActions({ eventId, team, member }: Props & { member: Member }) {
         icon={IconArrowsExchange}
         onClick={() => askForOtherTeam(eventId, team, member)}
       />
-      <IconButton label={`Remove ${member.Email}`} icon={IconUserMinus} onClick={askToRemove} />
+      <IconButton
+        label={`Remove ${member.Email}`}
+        icon={IconUserMinus}
+        onClick={team.Individual ? askToDelete : askToRemove}
+      />
     </>
   );
 }
 
 function TeamActions({ eventId, team }: Props) {
   const remove = useAction(deleteTeam, { failure: 'Failed to delete team', success: `Deleted ${team.Name}` });
-  const askToDelete = () =>
-    confirm({
+  const askToDelete = useDeletionQuestion(
+    { eventId, team },
+    {
       title: `Delete ${team.Name}?`,
-      message: 'Its members leave the event, and its score is deleted.',
+      message: 'Its members leave the event.',
       confirmLabel: 'Delete team',
-      danger: true,
       onConfirm: () => remove.mutateAsync({ eventId, teamId: team.TeamId }),
-    });
+    },
+  );
+  const { TeamsHaveCodes } = useEvent();
   return (
     <>
+      {TeamsHaveCodes && (
+        <IconButton
+          label={`Team code of ${team.Name}`}
+          icon={IconLink}
+          onClick={() => showTeamCode(team.TeamId, team.Name)}
+        />
+      )}
       <IconButton
         label={`Add a member to ${team.Name}`}
         icon={IconUserPlus}

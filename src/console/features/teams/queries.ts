@@ -1,5 +1,5 @@
-import { getJoinLink, previewJoin } from '../../../contract/events/joining.ts';
-import { listTeams, suggestParticipants } from '../../../contract/events/teams.ts';
+import { getJoinLink, getTeamCode, previewJoin } from '../../../contract/events/joining.ts';
+import { getHoldings, listTeams, suggestParticipants } from '../../../contract/events/teams.ts';
 import { apiQuery } from '../../api/query.ts';
 import type { ListParams } from '../../ui/list.ts';
 
@@ -13,6 +13,15 @@ export const teamsQuery = (eventId: string, params: Partial<ListParams>) =>
 
 export const candidatesQuery = (eventId: string, search: string) =>
   apiQuery(suggestParticipants, { eventId, search }, following(eventId));
+
+export const holdingsQuery = (eventId: string) =>
+  apiQuery(
+    getHoldings,
+    { eventId },
+    { topics: [{ topic: 'event', id: eventId }, { topic: 'range' }], poll: 'slow' },
+  );
+
+export const teamCodeQuery = (teamId: string) => apiQuery(getTeamCode, { teamId }, { topics: [] });
 
 export const joinLinkQuery = (eventId: string) => apiQuery(getJoinLink, { eventId }, following(eventId));
 

@@ -10,7 +10,6 @@ import { useApiForm } from '../../api/form.ts';
 import { openDialog } from '../../ui/dialog.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { useList } from '../../ui/list.ts';
-import { Notice } from '../../ui/Notice.tsx';
 import { teamsQuery } from './queries.ts';
 
 export type Member = Team['Members'][number];
@@ -75,7 +74,11 @@ function OtherTeam({ eventId, team, member, close }: Props & { team: Team; membe
       <Select
         data-autofocus
         label="New team"
-        description={team.Individual ? undefined : `The points that they scored stay with ${team.Name}.`}
+        description={
+          team.Individual
+            ? 'Any points and range that they have stay behind, as a team without members.'
+            : `The points that they scored stay with ${team.Name}.`
+        }
         searchable
         maxLength={200}
         onSearchChange={setTyped}
@@ -83,7 +86,6 @@ function OtherTeam({ eventId, team, member, close }: Props & { team: Team; membe
         data={others.map(({ TeamId, Name }) => ({ value: TeamId, label: Name }))}
         {...form.getInputProps('teamId')}
       />
-      {team.Individual && <Notice tone="warning">What they scored as an individual is deleted.</Notice>}
     </Form>
   );
 }

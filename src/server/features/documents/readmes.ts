@@ -1,11 +1,11 @@
 import { type DocumentAccess, MAX_MARKDOWN_BYTES, STARTER_ID } from '../../../contract/documents/entities.ts';
+import { STARTER_MARKDOWN } from '../../../contract/documents/starters.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Owner } from '../../access/document-access.ts';
 import type { Db } from '../../platform/database/database.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
 import { changeDocuments } from './change.ts';
-import { STARTER_MARKDOWN } from './starter.ts';
 
 const FILE_NAMES = { student: 'readme.md', admin: 'admin-readme.md' };
 

@@ -1,10 +1,10 @@
 import * as api from '../../../contract/documents/endpoints.ts';
+import { STARTER_MARKDOWN } from '../../../contract/documents/starters.ts';
 import { maxUploadBytes } from '../../platform/files/uploads.ts';
 import { type Feature, handle, handleRaw } from '../../platform/http/routes.ts';
 import { changeDocuments } from './change.ts';
 import { documentNotFound, downloadUrl, MARKDOWN_TYPE, presentDocuments } from './present.ts';
 import { deleteReadme, startAdminReadme } from './readmes.ts';
-import { STARTER_MARKDOWN } from './starter.ts';
 import { fileUploadUrl, readmeUploadUrl, receiveDocument } from './uploads.ts';
 
 export const documents: Feature = {

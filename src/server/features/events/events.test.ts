@@ -140,7 +140,7 @@ describe('flags', () => {
   const config = { System: '10.10.0.10', ScriptType: 'powershell', Script: 'echo {{FLAG}}' };
 
   test('are tidied, keep their ids through a reorder, and are stored encrypted', async () => {
-    const { eventId, manager, Flags } = await anEvent(server);
+    const { eventId, manager, Flags } = await anEvent(server, { template: true });
     const added = [
       { Name: 'Loose', Value: '12.9', CorrectAnswers: [' one ', '', 'one'], Tags: ['t9999.001'] },
       { Name: 'Planted', Dynamic: true, DynamicConfig: config },

@@ -1,22 +1,23 @@
-import { ApiError, rejectProblems } from '../../../contract/errors.ts';
+import { ApiError } from '../../../contract/errors.ts';
 import * as api from '../../../contract/events/endpoints.ts';
-import { NO_TEAM, scheduleProblem, whyNotDelete } from '../../../contract/events/states.ts';
+import { NO_TEAM, whyNotDelete } from '../../../contract/events/states.ts';
 import { globalAbilitiesOf } from '../../access/policy.ts';
-import { accessTemplate } from '../../access/template-access.ts';
 import type { Db } from '../../platform/database/database.ts';
 import type { EventRow } from '../../platform/database/tables/events.ts';
 import { type PictureColumns, savePicture, sendPicture } from '../../platform/files/pictures.ts';
 import { type Call, type Feature, handle, handleRaw } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { saveFlags } from '../flags/lists.ts';
+import { assertNeedNoRanges } from '../flags/need-ranges.ts';
+import { whyNoTeamCode } from '../joining/team-codes.ts';
 import { followFlagChanges } from '../planting/intent.ts';
 import { rangeChanged } from '../ranges/intent.ts';
 import { presentOrigin } from '../scenarios/present.ts';
-import { assertCanChangeTemplate } from '../team-ranges/version.ts';
 import { changeAccess, changeEvent } from './change.ts';
 import { createEvent } from './create.ts';
 import { listEvents, listOwnEvents } from './lists.ts';
 import { presentEvent, scheduleOf } from './present.ts';
+import { updateEvent } from './update.ts';
 
 const templateOf = (db: Db, { templateId }: EventRow) =>
   db.selectFrom('templates').select(['id', 'name']).where('id', '=', templateId).executeTakeFirst();
@@ -31,6 +32,7 @@ async function getEvent(
     ServerTime: now().getTime(),
     TeamId: team?.TeamId ?? NO_TEAM,
     TeamName: team?.PublicName,
+    TeamsHaveCodes: event.teamSizeLimit > 1 && !whyNoTeamCode(event, canEdit ? '' : (team?.Name ?? '')),
     ...presentOrigin(event, canEdit, now()),
     TemplateId: template?.id,
     TemplateName: template?.name,
@@ -41,43 +43,14 @@ async function getEvent(
   };
 }
 
-async function updateEvent(services: Services, { actor, input }: Call<typeof api.updateEvent>) {
-  await changeAccess(services, input.eventId, async (tx, event) => {
-    const times = {
-      startsAt: new Date(input.start ?? event.startsAt),
-      endsAt: new Date(input.end ?? event.endsAt),
-    };
-    rejectProblems({ end: scheduleProblem(scheduleOf(times)) });
-    const { templateId = event.templateId } = input;
-    const sameTemplate = templateId === event.templateId;
-    if (templateId && !sameTemplate) {
-      await accessTemplate(tx, actor, templateId, 'canView');
-      await assertCanChangeTemplate(tx, event.id, templateId);
-    }
-    await tx
-      .updateTable('events')
-      .set({
-        templateId: templateId === '' ? null : templateId,
-        templateVersion: sameTemplate ? undefined : null,
-        name: input.name,
-        description: input.description,
-        ...times,
-        cleanupDelayDays: input.labCleanupDelay,
-        privateScoring: input.privateScoring,
-        course: input.course,
-        guessLimit: input.guessLimit,
-      })
-      .where('id', '=', event.id)
-      .execute();
-  });
-  return {};
-}
-
 async function updateFlags(services: Services, { actor, event, input }: Call<typeof api.updateEventFlags>) {
-  const { list, rangeIds } = await changeEvent(services, event.id, async (tx) => ({
-    list: await saveFlags(tx, services.secrets, event.id, input),
-    rangeIds: await followFlagChanges(tx, services.secrets, event.id, actor.userId),
-  }));
+  const { list, rangeIds } = await changeEvent(services, event.id, async (tx, { templateId }) => {
+    if (!templateId) assertNeedNoRanges(input.flags);
+    return {
+      list: await saveFlags(tx, services.secrets, event.id, input),
+      rangeIds: await followFlagChanges(tx, services.secrets, event.id, actor.userId),
+    };
+  });
   for (const rangeId of rangeIds) rangeChanged(services, rangeId);
   return list;
 }

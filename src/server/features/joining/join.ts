@@ -1,10 +1,9 @@
 import type { FastifyReply } from 'fastify';
 import { ApiError } from '../../../contract/errors.ts';
 import type { joinEvent, previewJoin } from '../../../contract/events/joining.ts';
-import { scoresPrivately } from '../../access/event-access.ts';
 import { hasUsers } from '../../access/policy.ts';
 import type { Db, Tx } from '../../platform/database/database.ts';
-import type { EventRow } from '../../platform/database/tables/events.ts';
+import type { EventRow, TeamRow } from '../../platform/database/tables/events.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import type { RateLimit } from '../../platform/rate-limits.ts';
 import type { Services } from '../../platform/services.ts';
@@ -18,21 +17,29 @@ import { insertTeam, join, teamNamed, teamOfUser } from '../teams/membership.ts'
 import { holdsAddress } from '../teams/roster.ts';
 import { peopleChanged } from '../users/members.ts';
 import { hashJoinCode } from './codes.ts';
+import { codeOfTeam, teamWithCode, whyNoTeamCode } from './team-codes.ts';
 
 /** By code: a whole class comes from one address, and a new code must undo what one student has used up. */
 export const NEW_ACCOUNTS: RateLimit = { what: 'new accounts for this link', count: 1000, seconds: 3600 };
 
-async function eventWithCode(db: Db, code: string, now: Date) {
+/** The event that a code opens, and the team if it is a team's. Those work only while the event has its own. */
+async function invitationOf(db: Db, code: string, now: Date) {
+  const team = await teamWithCode(db, code);
   const event = await db
     .selectFrom('events')
     .selectAll()
-    .where('joinCodeHash', '=', hashJoinCode(code))
+    .where((row) => row.and(team ? { id: team.eventId } : { joinCodeHash: hashJoinCode(code) }))
+    .where('joinCodeHash', 'is not', null)
+    .$narrowType<{ joinCodeHash: string }>()
     .executeTakeFirst();
   if (!event)
     throw ApiError.onField('code', 'This code is not valid. Ask your instructor for a new one.', 'not_found');
   if (now > event.closesAt) throw ApiError.onField('code', 'Event has ended.', 'wrong_state');
-  return event;
+  return { event, team };
 }
+
+type Invitation = Awaited<ReturnType<typeof invitationOf>>;
+type JoinCall = Call<typeof joinEvent>;
 
 async function takesNewcomers({ db, config }: Services, { organisationId }: EventRow) {
   const organisation = await db
@@ -44,36 +51,52 @@ async function takesNewcomers({ db, config }: Services, { organisationId }: Even
 }
 
 export async function preview(services: Services, { actor, input }: Call<typeof previewJoin>) {
-  const event = await eventWithCode(services.db, input.code, services.now());
+  const { event, team } = await invitationOf(services.db, input.code, services.now());
   const contest = await services.contests.get(event.id);
-  const teams = scoresPrivately(event) ? [] : [...(contest?.teams.values() ?? [])];
   return {
     EventName: event.name,
     Description: event.description,
     ...scheduleOf(event),
     TeamSizeLimit: event.teamSizeLimit,
-    OpenTeams: teams
-      .filter(({ Name, Members }) => !holdsAddress(Name) && Members.length < event.teamSizeLimit)
-      .map(({ Name }) => Name),
+    TeamName: team?.name,
     SignedInAs: actor?.email,
     JoinedEventId: actor && contest?.teamOfUser.has(actor.userId) ? event.id : undefined,
     CanCreateAccount: await takesNewcomers(services, event),
   };
 }
 
-async function teamWithRoom(tx: Tx, event: EventRow, name: string) {
+async function startTeam(tx: Tx, event: EventRow, name: string) {
   // Such names are for individuals, whose teams nobody may join or take beforehand.
   if (holdsAddress(name)) throw ApiError.onField('teamName', 'A team name cannot hold an email address');
-  const team = await teamNamed(tx, event.id, name);
-  if (!team) return insertTeam(tx, event.id, name);
+  if (await teamNamed(tx, event.id, name)) {
+    const message = 'This team exists. To join it, ask one of its members for the team code';
+    throw ApiError.onField('teamName', message, 'forbidden');
+  }
+  return insertTeam(tx, event.id, name);
+}
+
+/** Nothing for an individual. */
+async function teamToJoin(tx: Tx, { event, team: invited }: Invitation, input: JoinCall['input']) {
+  const { teamCode, teamName } = input;
+  if (!teamCode && !invited) return teamName ? startTeam(tx, event, teamName) : undefined;
+
+  const team = teamCode ? await teamWithCode(tx, teamCode) : invited;
+  if (team?.eventId !== event.id || holdsAddress(team.name))
+    throw ApiError.onField(
+      'teamCode',
+      'This team code is not valid. Ask the team for its code.',
+      'forbidden',
+    );
+  if (teamName && teamName.toLowerCase() !== team.nameKey)
+    throw ApiError.onField('teamCode', `This is not the code of ${teamName}`, 'forbidden');
   const members = await tx.selectFrom('teamMembers').select('userId').where('teamId', '=', team.id).execute();
   if (members.length >= event.teamSizeLimit)
-    throw ApiError.onField('teamName', `${team.name} is full`, 'conflict');
+    throw ApiError.onField('teamCode', `${team.name} is full`, 'conflict');
   return team;
 }
 
 /** Does what is slow now, and gives what makes or finds the person once the event is locked. */
-async function prepareJoiner(services: Services, { actor, input }: Call<typeof joinEvent>, event: EventRow) {
+async function prepareJoiner(services: Services, { actor, input }: JoinCall, { event }: Invitation) {
   const { organisationId } = event;
   if (actor) {
     if (actor.organisationId !== organisationId)
@@ -87,7 +110,7 @@ async function prepareJoiner(services: Services, { actor, input }: Call<typeof j
     throw new ApiError('unauthenticated', 'Sign in to continue');
 
   const { name, email, password } = input.account;
-  await services.limiter.spend(NEW_ACCOUNTS, hashJoinCode(input.code));
+  await services.limiter.spend(NEW_ACCOUNTS, event.joinCodeHash);
   const passwordHash = await hashPassword(password);
   return async (tx: Tx) => {
     const id = await createAccount(tx, { name, email, passwordHash }, { organisationId }, 'account.email');
@@ -95,22 +118,34 @@ async function prepareJoiner(services: Services, { actor, input }: Call<typeof j
   };
 }
 
-export async function joinByCode(services: Services, call: Call<typeof joinEvent>, reply: FastifyReply) {
-  const { code, teamName } = call.input;
-  const found = await eventWithCode(services.db, code, services.now());
-  const joiner = await prepareJoiner(services, call, found);
+const presentPlace = async (services: Services, event: EventRow, team: TeamRow) => ({
+  EventId: event.id,
+  TeamId: team.id,
+  TeamCode: whyNoTeamCode(event, team.name) ? undefined : await codeOfTeam(services, team),
+});
 
-  const { joined, team } = await changeEvent(services, found.id, async (tx) => {
+export async function joinByCode(services: Services, call: JoinCall, reply: FastifyReply) {
+  const { actor, input } = call;
+  const invitation = await invitationOf(services.db, input.code, services.now());
+  const { event } = invitation;
+  // Nothing changes, so the standings stay as they are and no open page is made to read again.
+  const own = actor && (await teamOfUser(services.db, event.id, actor.userId));
+  if (own) return presentPlace(services, event, own);
+
+  const joiner = await prepareJoiner(services, call, invitation);
+  const { joined, team } = await changeEvent(services, event.id, async (tx) => {
     // The code may have been revoked while the password was being hashed.
-    const event = await eventWithCode(tx, code, services.now());
+    const stillValid = await invitationOf(tx, input.code, services.now());
     const person = await joiner(tx);
     const current = await teamOfUser(tx, event.id, person.id);
     if (current) return { joined: person, team: current };
-    const wanted = teamName ? await teamWithRoom(tx, event, teamName) : undefined;
-    return { joined: person, team: await join(tx, event.id, person, wanted) };
+    return {
+      joined: person,
+      team: await join(tx, event.id, person, await teamToJoin(tx, stillValid, input)),
+    };
   });
-  const place = { EventId: found.id, TeamId: team.id };
-  if (call.actor) return place;
-  peopleChanged(services, found.organisationId);
+  const place = await presentPlace(services, event, team);
+  if (actor) return place;
+  peopleChanged(services, event.organisationId);
   return { ...place, token: (await welcome(services, reply, joined)).token };
 }

@@ -3,8 +3,9 @@ import type { EventRow } from '../../platform/database/tables/events.ts';
 import { type Call, type Feature, handle } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { changeEvent } from '../events/change.ts';
-import { hashJoinCode, newJoinCode } from './codes.ts';
+import { joinCodeColumns, newJoinCode, NO_JOIN_CODE } from './codes.ts';
 import { joinByCode, preview } from './join.ts';
+import { getTeamCode } from './team-codes.ts';
 
 function presentLink({ config, secrets }: Services, { sealedJoinCode, teamSizeLimit }: EventRow) {
   const JoinCode = sealedJoinCode ? secrets.open(sealedJoinCode) : undefined;
@@ -17,13 +18,14 @@ function setJoinLink(services: Services, { input }: Call<typeof api.setJoinLink>
     const changed = await tx
       .updateTable('events')
       .set({
-        joinCodeHash: code && hashJoinCode(code),
-        sealedJoinCode: code && services.secrets.seal(code),
+        ...(code ? joinCodeColumns(services.secrets, code) : NO_JOIN_CODE),
         teamSizeLimit: input.teamSizeLimit,
       })
       .where('id', '=', event.id)
       .returningAll()
       .executeTakeFirstOrThrow();
+    if (changed.joinCodeHash !== event.joinCodeHash)
+      await tx.updateTable('teams').set(NO_JOIN_CODE).where('eventId', '=', event.id).execute();
     return presentLink(services, changed);
   });
 }
@@ -32,6 +34,7 @@ export const joining: Feature = {
   routes: [
     handle(api.getJoinLink, (services, { event }) => presentLink(services, event)),
     handle(api.setJoinLink, setJoinLink),
+    handle(api.getTeamCode, getTeamCode),
     handle(api.previewJoin, preview),
     handle(api.joinEvent, joinByCode),
   ],

@@ -1,3 +1,4 @@
+import { STARTER_DEBRIEF } from '../../../contract/documents/starters.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type * as api from '../../../contract/scenarios/endpoints.ts';
 import { accessTemplate } from '../../access/template-access.ts';
@@ -11,13 +12,6 @@ import { createFlagList } from '../flags/lists.ts';
 import { newestVersion } from '../templates/versions.ts';
 import { announceScenario, changeScenario, setColumns } from './change.ts';
 import { contentOf, scenarioToCopy } from './copy.ts';
-
-const STARTER_DEBRIEF = `# Debrief
-
-Nothing has been written here yet.
-
-Participants get this page when the event ends. It is for how each task is solved, and what to learn from it.
-`;
 
 export async function createScenario(services: Services, { actor, input }: Call<typeof api.createScenario>) {
   const { name, description, baseScenarioId } = input;

@@ -4,9 +4,13 @@ import { teamNotFound } from '../../access/team-access.ts';
 import type { Db, Tx } from '../../platform/database/database.ts';
 import type { TeamRow } from '../../platform/database/tables/events.ts';
 import { newId } from '../../platform/ids.ts';
-import { withMembers } from './roster.ts';
+import { NO_JOIN_CODE } from '../joining/codes.ts';
+import { publicName, withMembers } from './roster.ts';
 
 export const MAX_TEAMS = 5000;
+
+/** Leaves room for a team's number within the longest name. */
+const KEPT_NAME_LENGTH = 59;
 
 export interface Person {
   id: string;
@@ -73,17 +77,44 @@ export async function join(tx: Tx, eventId: string, person: Person, wanted?: Tea
   return team;
 }
 
-/** Solves stay with the team that made them. An individual's team is nothing without them, and goes too. */
-export async function leave(tx: Tx, eventId: string, userId: string) {
+/** An individual's team is named by an address, which must not take the place of the name that the scoreboard showed. */
+export async function keepUnderName(tx: Tx, team: TeamRow, shownAs: string) {
+  const name = shownAs.slice(0, KEPT_NAME_LENGTH).toWellFormed();
+  for (const candidate of [name, `${name} ${team.number}`]) {
+    if (await teamNamed(tx, team.eventId, candidate)) continue;
+    await renameTeam(tx, team, candidate);
+    return;
+  }
+}
+
+/** Solves stay with the team that made them. Its code goes, or whoever left could come back or let a rival in. */
+async function takeOffTeam(tx: Tx, eventId: string, userId: string) {
   const team = await teamOfUser(tx, eventId, userId);
   if (!team) throw new ApiError('not_found', 'could not find participant');
   const [before] = await withMembers(tx, [team]);
-  if (before?.Individual) return deleteTeam(tx, team);
   await tx.deleteFrom('teamMembers').where('teamId', '=', team.id).where('userId', '=', userId).execute();
+  await tx.updateTable('teams').set(NO_JOIN_CODE).where('id', '=', team.id).execute();
+  return { team, individualName: before?.Individual ? publicName(before) : undefined };
 }
 
+/** An individual's team goes with them. */
+export async function leave(tx: Tx, eventId: string, userId: string) {
+  const { team, individualName } = await takeOffTeam(tx, eventId, userId);
+  if (individualName !== undefined) await deleteTeam(tx, team);
+}
+
+async function hasPlayed(tx: Tx, teamId: string) {
+  for (const table of ['ranges', 'solves', 'foundAnswers', 'roundResults', 'awards'] as const)
+    if (await tx.selectFrom(table).select('teamId').where('teamId', '=', teamId).limit(1).executeTakeFirst())
+      return true;
+  return false;
+}
+
+/** An individual who has a range or a score leaves them behind as a team without members. */
 export async function move(tx: Tx, userId: string, to: TeamRow) {
   if ((await teamOfUser(tx, to.eventId, userId))?.id === to.id) return;
-  await leave(tx, to.eventId, userId);
+  const { team, individualName } = await takeOffTeam(tx, to.eventId, userId);
+  if (individualName !== undefined)
+    await ((await hasPlayed(tx, team.id)) ? keepUnderName(tx, team, individualName) : deleteTeam(tx, team));
   await tx.insertInto('teamMembers').values({ eventId: to.eventId, teamId: to.id, userId }).execute();
 }

@@ -5,6 +5,7 @@ import type { Services } from '../../platform/services.ts';
 import { changeAccess, changeEvent } from '../events/change.ts';
 import { rangesOfTeams } from '../team-ranges/progress.ts';
 import { addParticipant, addTeam, importParticipants, suggestParticipants } from './enrol.ts';
+import { holdingsOf } from './holdings.ts';
 import { deleteTeam, findTeam, leave, move, renameTeam } from './membership.ts';
 import { withMembers } from './roster.ts';
 
@@ -41,6 +42,8 @@ export const teams: Feature = {
       );
       return {};
     }),
+
+    handle(api.getHoldings, ({ db }, { event, input }) => holdingsOf(db, event.id, input.teamId)),
 
     handle(api.deleteTeam, async (services, { event, input }) => {
       await changeAccess(services, event.id, async (tx) =>

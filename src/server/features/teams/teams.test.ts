@@ -56,19 +56,13 @@ test('a person is on one team, and what is not of this event or organisation is 
   expect(await roster(event, { search: blue.email })).toEqual({ Blue: [blue.email] });
 });
 
-test("points stay with the team when a member moves or leaves, and an individual's team goes with them", async () => {
+test('points stay with the team when a member moves or leaves', async () => {
   const event = await anEvent(server);
   const { eventId, manager } = event;
-  const [red, blue, alone] = [
-    await event.addTeam('Red'),
-    await event.addTeam('Blue'),
-    await event.addPlayer(),
-  ];
+  const [red, blue] = [await event.addTeam('Red'), await event.addTeam('Blue')];
   await red.submit('flag{root}');
-  await alone.submit('flag{root}');
 
-  for (const { userId } of [red, alone])
-    await manager.call(api.moveParticipant, { eventId, userId, teamId: blue.teamId });
+  await manager.call(api.moveParticipant, { eventId, userId: red.userId, teamId: blue.teamId });
   await red.submit('flag{foothold}');
   await manager.call(api.removeParticipant, { eventId, userId: red.userId });
 
@@ -162,7 +156,6 @@ describe('joining by code', () => {
       FlagStatus: 'new',
     });
     await expect(call(listUsers, {})).rejects.toMatchObject({ code: 'forbidden' });
-    expect(await server.anonymous(previewJoin, { code })).toMatchObject({ OpenTeams: ['Red'] });
     await expect(
       server.anonymous(joinEvent, { code, account: account('ada@join.test') }),
     ).rejects.toMatchObject({ fields: { 'account.email': expect.any(String) } });
@@ -173,11 +166,12 @@ describe('joining by code', () => {
     const users = await Promise.all(
       [1, 2, 3, 4, 5].map(() => server.addUser({ organisationId: event.manager.organisationId })),
     );
-    await Promise.allSettled(users.map(({ call }) => call(joinEvent, { code, teamName: 'Red' })));
+    const { TeamCode: teamCode } = await users.pop()!.call(joinEvent, { code, teamName: 'Red' });
+    await Promise.allSettled(users.map(({ call }) => call(joinEvent, { code, teamCode })));
     expect((await roster(event)).Red).toHaveLength(2);
 
     const late = { code, account: account('late@join.test') };
-    await expect(server.anonymous(joinEvent, { ...late, teamName: 'red' })).rejects.toThrow('Red is full');
+    await expect(server.anonymous(joinEvent, { ...late, teamCode })).rejects.toThrow('Red is full');
     await server.anonymous(joinEvent, late);
   });
 
