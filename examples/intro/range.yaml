@@ -27,13 +27,14 @@ systems:
     name: Web Server
     image: debian
     address: 10.10.0.20
-    script: web.sh
+    setup: { script: web.sh }
+    script: web-domain.sh
     repeatable: true
   - hostname: files
     name: File Server
     image: debian
     address: 10.10.1.10
-    script: files.sh
+    setup: { script: files.sh }
     repeatable: true
 
 apps:

@@ -45,14 +45,14 @@ class Status(BaseHTTPRequestHandler):
 ThreadingHTTPServer(("", 80), Status).serve_forever()
 PYTHON
 
-cat >/etc/systemd/system/status.service <<UNIT
+cat >/etc/systemd/system/status.service <<'UNIT'
 [Unit]
 Description=Network status page
 
 [Service]
 User=www-data
 AmbientCapabilities=CAP_NET_BIND_SERVICE
-Environment=DOMAIN=$domain_name
+EnvironmentFile=/etc/default/status
 ExecStart=/usr/bin/python3 /srv/status/server.py
 Restart=always
 
@@ -60,6 +60,4 @@ Restart=always
 WantedBy=multi-user.target
 UNIT
 
-systemctl enable --quiet --now status.service
-timeout 60 sh -c 'until nc -z 127.0.0.1 80; do sleep 0.05; done'
-echo "Serving http://web.$domain_name/"
+systemctl enable --quiet status.service

@@ -21,6 +21,7 @@ import { createChanges, everyone } from './platform/changes.ts';
 import type { Config } from './platform/config.ts';
 import { openDataFolder } from './platform/data-folder.ts';
 import { openOwnDatabase } from './platform/database/own-database.ts';
+import { sealStoredVariables } from './platform/database/seal-variables.ts';
 import { embeddedUpkeep } from './platform/database/upkeep.ts';
 import { openFileStore } from './platform/files/store.ts';
 import { createApp } from './platform/http/app.ts';
@@ -59,6 +60,7 @@ async function createServices(
   const { db, pool, close } = await openOwnDatabase(folder, config.databaseUrl, log);
   defer(close);
   const secrets = await loadSecrets(join(folder, 'secret.key'));
+  await sealStoredVariables(db, secrets);
 
   const changes = createChanges((error) => log.warn({ err: error }, 'Could not announce a change'));
   const installation = await loadInstallation(db);

@@ -67,6 +67,14 @@ test('a lab in a folder is brought up, changed, snapshotted, exported and taken 
     '{ from: 10.10.0.10/32, description: web }',
   );
   expect(await run('up', 'exported.yaml')).toContain('Nothing to change');
+  await writeFile(
+    join(folder, 'renamed.yaml'),
+    (await run('export', 'From a file')).replace('From a file', 'Other'),
+  );
+  expect(await attempt(['up', 'renamed.yaml', '--range', 'From a file'])).toMatchObject({
+    out: expect.stringContaining('but for its name'),
+    err: expect.stringContaining('give --name to rename it'),
+  });
 
   await symlink('/etc/hostname', join(folder, 'web/etc/stolen'));
   expect(JSON.parse((await attempt(['up', '--json'])).out)).toMatchObject({

@@ -2,10 +2,11 @@ import { expect, test } from 'vitest';
 import { launchRange } from '../../src/contract/ranges/endpoints.ts';
 import { useMachines } from '../support/machines.ts';
 import { finished, openRange } from '../support/ranges.ts';
+import { rangeFrom, templateOf } from '../support/templates.ts';
 
 const { call, deleteLater } = useMachines();
 
-test("the introductory range's readme, typed as written, leads to the flag", async () => {
+test("the introductory range's readme, typed as written, leads to the flag, and its template keeps what was mended", async () => {
   const started = await call(launchRange, { type: 'intro', Variables: { domain_name: 'castle.test' } });
   deleteLater(started.VpcId);
   await finished(call, started, 110_000);
@@ -30,4 +31,16 @@ test("the introductory range's readme, typed as written, leads to the flag", asy
     expect.stringContaining('flag.txt'),
     expect.stringContaining(`\n${flag}\n`),
   ]);
-});
+
+  await range.output(idOf('web'), "sed -i 's/network status/mended status/' /srv/status/server.py");
+  await range.output(idOf('files'), 'echo mended >/srv/share/handbook/network.txt');
+  const Variables = { domain_name: 'keep.test' };
+  const copy = await rangeFrom(call, await templateOf(call, range.VpcId), { Variables }, 110_000);
+  deleteLater(copy.VpcId);
+  const [attacker, web] = await copy.systemIds();
+  expect(await copy.output(attacker!, 'curl -s web.keep.test')).toContain('keep.test mended status');
+  const handbook =
+    'curl -s --retry 30 --retry-all-errors --retry-delay 1 files.keep.test/handbook/network.txt';
+  expect(await copy.output(web!, handbook)).toBe('mended');
+  expect(await (await fetch((await copy.read()).Markdown.Student.URL)).text()).not.toContain('castle.test');
+}, 300_000);

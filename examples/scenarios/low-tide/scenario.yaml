@@ -44,12 +44,12 @@ range:
       image: debian-light
       address: 10.10.0.20
       files: web/files
-      script: web/setup.sh
+      setup: { script: web/setup.sh }
     - name: Ledger
       hostname: ledger
       image: debian-light
       address: 10.10.1.10
-      script: ledger/setup.sh
+      setup: { script: ledger/setup.sh }
       after: [web]
   apps:
     - name: Ferry site

@@ -40,13 +40,13 @@ range:
       hostname: logs
       image: debian-light
       address: 10.10.0.15
-      script: logs/setup.py
+      setup: { script: logs/setup.py }
     - name: File Server
       hostname: files
       image: debian-light
       address: 10.10.0.30
       files: fileserver/files
-      script: fileserver/setup.sh
+      setup: { script: fileserver/setup.sh }
 
 # Every record has a random tag. The first four tasks put the team's flag in place of one.
 tasks:

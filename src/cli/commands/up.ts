@@ -48,16 +48,16 @@ const rangeIfAny = (remote: Remote, name: string) =>
 async function up(given: string, flags: UpFlags) {
   const remote = openRemote();
   const source = { ...(await sourceFilesAt(given, 'range')), Variables: flags.set };
-  const range = flags.range
-    ? await findRange(remote, flags.range)
-    : await rangeIfAny(remote, flags.name ?? (await remote.call(readRangeName, source)).Name);
+  const wantedName = flags.name ?? (await remote.call(readRangeName, source)).Name;
+  const range = flags.range ? await findRange(remote, flags.range) : await rangeIfAny(remote, wantedName);
   if (range && flags.host && flags.host !== range.Host)
     throw new CommandError(
       'conflict',
       `${range.Name} runs on ${range.Host}, and cannot move. Give another --name.`,
     );
 
-  const input = { ...source, Name: flags.name ?? range?.Name };
+  const keptName = flags.range && !flags.name && range?.Name !== wantedName ? range?.Name : undefined;
+  const input = { ...source, Name: keptName ?? flags.name };
   const send = (more: { DryRun?: boolean; AllowLoss?: string[] }) =>
     range
       ? remote.call(applyRangeFile, { ...input, ...more, VpcId: range.VpcId })
@@ -65,7 +65,9 @@ async function up(given: string, flags: UpFlags) {
 
   const plan = await send({ DryRun: true });
   const name = printable(plan.Name);
-  const unchanged = `${name} is as the file says. Nothing to change.`;
+  if (keptName)
+    warn(`${name} keeps its name. The file's is ${printable(wantedName)}: give --name to rename it.`);
+  const unchanged = `${name} is as the file says${keptName ? ', but for its name' : ''}. Nothing to change.`;
   if (flags.dryRun) return report(flags, plan, plan.Changes.length > 0 ? listed(plan.Changes) : unchanged);
   if (!flags.json && plan.Changes.length > 0) say(listed(plan.Changes));
   const losing = plan.Changes.filter(({ Loses }) => Loses).map(({ Name }) => Name);

@@ -18,7 +18,13 @@ export const hostname = checked(hostnameProblem);
 export const scalarText = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
 export const markdown = z
-  .union([path, z.strictObject({ text: z.string() })])
+  .union([
+    path,
+    z.strictObject({
+      text: z.string(),
+      parameters: z.boolean().optional().describe('Fills in `{{name}}`, as in a file'),
+    }),
+  ])
   .describe('The path of a Markdown file, or its text under `text`');
 export type Markdown = z.output<typeof markdown>;
 

@@ -62,7 +62,15 @@ const subnet = z.strictObject({
     ),
 });
 
-const variables = z.record(z.string(), scalarText).pipe(playbookVariables).default({});
+const variables = z
+  .record(z.string(), scalarText.nullable())
+  .superRefine((given, context) => {
+    const valued = Object.fromEntries(Object.entries(given).map(([key, value]) => [key, value ?? '']));
+    for (const { path: at, message } of playbookVariables.safeParse(valued).error?.issues ?? [])
+      context.addIssue({ code: 'custom', path: at, message });
+  })
+  .default({})
+  .describe('`null` keeps the value that the system has');
 
 const playbook = z
   .strictObject({
@@ -108,8 +116,12 @@ const system = z
     kernelAccess: z.boolean().optional().describe('Allows nested containers and firewall rules inside it'),
     console: credential.optional().describe("How its console signs in. Absent: the image's own way"),
     cachedCredentials: z.array(credential).max(MAX_CACHED, TOO_MANY_CACHED).optional(),
-    files: path.optional().describe('A folder of text files, laid over `/` before the script runs'),
-    script: path.optional().describe('Runs as root at launch'),
+    files: path.optional().describe('A folder of text files, laid over `/` when the disk is built'),
+    setup: z
+      .union([z.strictObject({ script: path }), z.strictObject({ run: z.string() })])
+      .optional()
+      .describe("Builds the disk, as root and after `files`. A template's copies do not run it again"),
+    script: path.optional().describe('Runs as root at every launch, also of a template'),
     run: z.string().optional().describe('The script itself, in place of `script`'),
     scriptType: scriptType.default('ssh'),
     repeatable: z.boolean().default(false).describe('The script may run again after an interruption'),
@@ -120,6 +132,10 @@ const system = z
   .refine(({ files, scriptType: type }) => !files || type === 'ssh', {
     path: ['files'],
     message: '`files` needs a Linux system, and cannot go with a PowerShell script',
+  })
+  .refine(({ setup, scriptType: type }) => !setup || type === 'ssh', {
+    path: ['setup'],
+    message: '`setup` needs a Linux system, and cannot go with a PowerShell script',
   });
 
 const app = z.strictObject({
@@ -130,9 +146,13 @@ const app = z.strictObject({
 });
 
 const { Name, Value, Description } = scriptParameter.shape;
+const parameterValue = scalarText
+  .pipe(Value.unwrap())
+  .nullable()
+  .describe('`null`: it must be given at launch, and a range that has it keeps it');
 const parameter = z.union([
-  scalarText.pipe(Value.unwrap()).transform((value) => ({ value, description: '' })),
-  z.strictObject({ value: scalarText.pipe(Value.unwrap()).default(''), description: Description }),
+  parameterValue.transform((value) => ({ value, description: '' })),
+  z.strictObject({ value: parameterValue.default(''), description: Description }),
 ]);
 
 export const parameters = z

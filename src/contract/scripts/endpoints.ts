@@ -11,11 +11,18 @@ const launchScript = z.object({
   Id: z.string(),
   InstanceId: z.string(),
   Type: scriptType,
-  Source: z.string(),
+  Source: z.string().describe('Runs at every launch, also of a template'),
+  Setup: z.string().describe('Builds the disk, before `Source`. It is not run again on a saved disk'),
+  Built: z.boolean().describe('The disk has had its `Setup`'),
   After: z.array(z.string()).describe('The systems that must be up, with their own scripts finished'),
   Result: scriptResult,
 });
 export type LaunchScript = z.infer<typeof launchScript>;
+
+const scriptText = z
+  .string('Enter a script')
+  .max(MAX_SCRIPT_LENGTH, `Script must be at most ${MAX_SCRIPT_LENGTH} characters`)
+  .overwrite((text) => (text.trim() ? text : ''));
 
 export const listScripts = post('lab/scripts', {
   audit: false,
@@ -30,10 +37,8 @@ export const saveScript = post('lab/scripts/save', {
   access: onSystem('canEdit'),
   input: systemIdentity.extend({
     Type: scriptType.default('ssh'),
-    Source: z
-      .string('Enter a script')
-      .regex(/\S/, 'Enter a script')
-      .max(MAX_SCRIPT_LENGTH, `Script must be at most ${MAX_SCRIPT_LENGTH} characters`),
+    Source: scriptText,
+    Setup: scriptText.optional().describe('A shell script that builds the disk once. Absent keeps it'),
     After: z.array(id).max(1000).default([]),
   }),
   output: z.object({ ScriptId: z.string() }),

@@ -18,6 +18,11 @@ export const scriptParameter = z.object({
 });
 export type ScriptParameter = z.output<typeof scriptParameter>;
 
+export const scriptProblems = ({ Type, Source, Setup }: Record<'Type' | 'Source' | 'Setup', string>) => ({
+  Source: Source.trim() || Setup.trim() ? undefined : 'Enter a script',
+  Type: Type !== 'ssh' && Setup.trim() ? 'A set-up cannot go with a PowerShell script' : undefined,
+});
+
 /** `after` gives, for each system, the systems that its script waits for. */
 export function scriptOrderProblem(systemId: string, after: ReadonlyMap<string, readonly string[]>): Problem {
   // A set visits what is added while it is being walked.

@@ -35,7 +35,16 @@ const templateSystem = z.object({
   Cost: z.number().optional().describe('Per hour. Absent when the type has no price'),
   AdminBox: z.boolean(),
   Attacker: z.boolean(),
-  LaunchScript: z.object({ Type: scriptType, After: z.array(z.string()).describe('Hostnames') }).optional(),
+  LaunchScript: z
+    .object({
+      Type: scriptType,
+      After: z.array(z.string()).describe('Hostnames'),
+      Builds: z.boolean().describe('Its set-up runs, because the template has no saved disk of it'),
+      Personalises: z.boolean().describe('Its launch script runs'),
+    })
+    .optional()
+    .describe('Absent when no script runs at launch'),
+  LaunchPlaybooks: z.array(z.string()).describe('The names of those that run at launch'),
 });
 export type TemplateSystem = z.infer<typeof templateSystem>;
 

@@ -2,8 +2,10 @@ import { isWindows } from '../../contract/systems/specs.ts';
 import { type DesiredRange, type DesiredSystem, withVersions } from '../../engine/desired.ts';
 import type { NetworkSpec } from '../../engine/provider.ts';
 import { subnetsOf } from '../features/ranges/present.ts';
+import { scriptToRun } from '../features/scripts/parts.ts';
 import { type FullSystem, primaryAddressOf, scriptOf, systemsOf } from '../features/systems/queries.ts';
 import type { RangeRow } from '../platform/database/tables/ranges.ts';
+import { openValues } from '../platform/sealed-values.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import type { Services } from '../platform/services.ts';
 import { PENDING_CAPTURES } from './captures.ts';
@@ -23,6 +25,7 @@ function loginOf(secrets: Secrets, { kind, credentials: { console: entry } }: Fu
 
 function desiredSystem(secrets: Secrets, range: RangeRow, system: FullSystem): DesiredSystem {
   const { id, imageId, savedDiskId, diskGeneration, diskGb, type, ramGb, vcpu, kernelAccess } = system;
+  const script = scriptOf(system);
   const spec = {
     id,
     kind: system.kind,
@@ -58,7 +61,7 @@ function desiredSystem(secrets: Secrets, range: RangeRow, system: FullSystem): D
     state: system.state,
     spec: withVersions(spec, system.boot),
     hostPublicKey: system.hostPublicKey,
-    script: scriptOf(system),
+    script: script && { ...script, source: scriptToRun(script) },
     playbookJobs: system.playbookJobs,
     pull:
       savedDiskId && system.pullReference
@@ -120,7 +123,7 @@ export async function loadRange(sources: Sources, rangeId: string): Promise<Desi
     plantings: range.plantings,
     vpn: range.hasVpnConfigs ? await loadVpn(sources, range) : undefined,
     privateKey: secrets.open(range.sealedPrivateKey),
-    variables: range.variables,
+    variables: openValues(secrets, range.sealedVariables),
     openOperationIds: open.map(({ id }) => id),
   };
 }

@@ -138,7 +138,7 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
     async recordScript(system, status, output) {
       await db
         .updateTable('launchScripts')
-        .set({ status, output })
+        .set({ status, output, built: status === 'succeeded' || undefined })
         .where('systemId', '=', system.id)
         .execute();
       if (status === 'succeeded') await retakeOriginal(db, system.rangeId, system.operationId);

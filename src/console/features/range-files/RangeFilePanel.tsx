@@ -26,7 +26,7 @@ function ApplyFile({ range: { VpcId, Name }, close }: { range: Range; close: () 
   return (
     <Stack>
       <Text c="dimmed">Only what differs is changed, and you see each change first.</Text>
-      <SourceChooser onChoose={(Files) => dryRun.mutate({ VpcId, Name, Files })} />
+      <SourceChooser onChoose={(Files) => dryRun.mutate({ VpcId, Files })} />
       <FileFaults error={dryRun.error} />
       {changes.length > 0 && <ChangeList changes={changes} />}
       {dryRun.data && changes.length === 0 && <Notice tone="success">The range is as the file says.</Notice>}

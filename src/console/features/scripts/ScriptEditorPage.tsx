@@ -3,7 +3,7 @@ import { useSuspenseQuery } from '@tanstack/react-query';
 import { linkOptions, Navigate, useNavigate, useParams } from '@tanstack/react-router';
 import type { Range } from '../../../contract/ranges/entities.ts';
 import { saveScript } from '../../../contract/scripts/endpoints.ts';
-import { scriptOrderProblem } from '../../../contract/scripts/entities.ts';
+import { scriptOrderProblem, scriptProblems } from '../../../contract/scripts/entities.ts';
 import type { System } from '../../../contract/systems/entities.ts';
 import { useEditForm } from '../../api/edit-form.ts';
 import { Form } from '../../ui/Form.tsx';
@@ -16,6 +16,14 @@ import { SCRIPT_TYPES } from './wording.ts';
 const scriptsPage = (vpcId: string) =>
   linkOptions({ to: '/labs/$vpcId/settings/scripts', params: { vpcId } });
 
+const CODE = {
+  resize: 'vertical',
+  wrap: 'off',
+  spellCheck: false,
+  autoCapitalize: 'off',
+  styles: { input: { fontFamily: 'var(--mantine-font-family-monospace)' } },
+} as const;
+
 function ScriptEditor({ range, system: { InstanceId, Name } }: { range: Range; system: System }) {
   const { VpcId } = range;
   const navigate = useNavigate();
@@ -23,14 +31,16 @@ function ScriptEditor({ range, system: { InstanceId, Name } }: { range: Range; s
   const {
     Type = 'ssh',
     Source = '',
+    Setup = '',
     After = [],
   } = Scripts.find((script) => script.InstanceId === InstanceId) ?? {};
   const order = Scripts.map((script) => [script.InstanceId, script.After] as const);
   const form = useEditForm(saveScript, {
     always: ['VpcId', 'InstanceId', 'Type', 'Source', 'After'],
-    stored: { Type, Source, After },
+    stored: { Type, Source, Setup, After },
     toInput: (values) => ({ ...values, VpcId, InstanceId }),
     validate: (values) => ({
+      ...scriptProblems(values),
       After: scriptOrderProblem(InstanceId, new Map([...order, [InstanceId, values.After]])),
     }),
     failure: 'Failed to save changes',
@@ -65,13 +75,18 @@ function ScriptEditor({ range, system: { InstanceId, Name } }: { range: Range; s
             parameters ? `Parameters: ${parameters}` : 'It fails if it ends with an exit code other than 0.'
           }
           rows={16}
-          resize="vertical"
-          wrap="off"
-          spellCheck={false}
-          autoCapitalize="off"
-          styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)' } }}
+          {...CODE}
           {...form.getInputProps('Source')}
         />
+        {Setup && (
+          <Textarea
+            label="Set-up"
+            description="It builds the disk first, and runs again only if you change it. Copies of the disk do not run it."
+            rows={10}
+            {...CODE}
+            {...form.getInputProps('Setup')}
+          />
+        )}
         {others.length > 0 && (
           <Checkbox.Group
             label="Run after"

@@ -31,16 +31,19 @@ const Actions = ({ range, system, script }: Row) => (
     >
       {script ? 'Edit' : 'Add script'}
     </ButtonLink>
-    {script && <RunScriptButton range={range} system={system} />}
+    {script && (script.Source || !script.Built) && <RunScriptButton range={range} system={system} />}
     {script && <DeleteScriptButton range={range} system={system} />}
   </>
 );
+
+const partsInWords = ({ Type, Source, Setup, Built }: LaunchScript) =>
+  [Setup && (Built ? 'Set-up (done)' : 'Set-up'), Source && SCRIPT_TYPES[Type]].filter(Boolean).join(' · ');
 
 const columns: Column<Row>[] = [
   { header: 'System', cell: ({ system }) => <Text fw={500}>{system.Name}</Text> },
   {
     header: 'Script',
-    cell: ({ script }) => (script ? SCRIPT_TYPES[script.Type] : <Text c="dimmed">None</Text>),
+    cell: ({ script }) => (script ? partsInWords(script) : <Text c="dimmed">None</Text>),
   },
   {
     header: 'Runs after',
@@ -79,7 +82,7 @@ export function ScriptsPage() {
     <Stack>
       <Text c="dimmed">
         A template of this range carries these scripts. Each runs as root, once, in every range that is
-        launched from it.
+        launched from it. A set-up builds the disk here, and copies of that disk do not run it again.
       </Text>
       <DataTable
         label="Launch scripts"

@@ -14,9 +14,14 @@ import { SharingPanel } from './SharingPanel.tsx';
 import { TemplateFacts } from './TemplateFacts.tsx';
 import { VersionsPanel } from './VersionsPanel.tsx';
 
-function scriptInWords({ LaunchScript: script }: TemplateSystem) {
-  if (!script) return <Text c="dimmed">None</Text>;
-  return SCRIPT_TYPES[script.Type] + (script.After.length > 0 ? `, after ${script.After.join(', ')}` : '');
+function runsAtLaunch({ LaunchScript: script, LaunchPlaybooks }: TemplateSystem) {
+  const steps = [
+    ...(script?.Builds ? ['Set-up'] : []),
+    ...(script?.Personalises ? [`${SCRIPT_TYPES[script.Type]} script`] : []),
+    ...LaunchPlaybooks.map((name) => `Playbook ${name}`),
+  ];
+  if (steps.length === 0) return <Text c="dimmed">Nothing</Text>;
+  return steps.join(' · ') + (script?.After.length ? `, after ${script.After.join(', ')}` : '');
 }
 
 const systemColumns: Column<TemplateSystem>[] = [
@@ -32,7 +37,7 @@ const systemColumns: Column<TemplateSystem>[] = [
   { header: 'Operating system', cell: ({ OS }) => OS },
   { header: 'Address', cell: ({ IpAddress }) => <Copyable>{IpAddress}</Copyable> },
   { header: 'Size', cell: ({ Type, DiskSize }) => (DiskSize > 0 ? `${Type} · ${DiskSize} GB` : Type) },
-  { header: 'Launch script', cell: scriptInWords },
+  { header: 'Runs at each launch', cell: runsAtLaunch },
 ];
 
 const costColumn: Column<TemplateSystem> = {

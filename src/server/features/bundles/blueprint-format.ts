@@ -57,6 +57,8 @@ const system = z.strictObject({
     .strictObject({
       type: scriptType,
       source: z.string(),
+      setup: z.string().optional(),
+      built: z.boolean().optional(),
       after: z.array(hostname).max(MAX_SYSTEMS),
       repeatable: z.boolean().optional(),
     })
@@ -101,6 +103,9 @@ const fields = z.strictObject({
   internet: z.boolean().optional(),
   locked: z.boolean().optional(),
   variables: byParameter(parameter.Value),
+  fillings: z
+    .partialRecord(z.enum(['domain', 'apps', 'student', 'admin']), z.array(z.tuple([z.string(), z.string()])))
+    .optional(),
   variableNotes: byParameter(parameter.Description),
   subnets: z
     .array(
@@ -126,7 +131,7 @@ const fields = z.strictObject({
     )
     .max(MAX_APPS)
     .optional(),
-} satisfies Covering<Blueprint>);
+} satisfies Covering<Omit<Blueprint, 'sealedVariables' | 'sealedFillings'>>);
 
 function* problemsOf(range: z.output<typeof fields>): Iterable<FileProblem> {
   const { subnets, systems } = range;

@@ -1,7 +1,9 @@
 import type { Provider } from '../../../engine/provider.ts';
+import { openValues } from '../../platform/sealed-values.ts';
 import type { Secrets } from '../../platform/secrets.ts';
 import type { Services } from '../../platform/services.ts';
 import { providerOf } from '../hosting/hosts.ts';
+import type { Filling } from '../range-files/fillings.ts';
 import type { BlueprintSystem } from '../ranges/blueprint.ts';
 import { holdTemplate } from '../templates/versions.ts';
 import type { PortableSystem } from './blueprint-format.ts';
@@ -31,15 +33,22 @@ async function addDisks(list: PackingList, { diskTransfer, name }: Provider, sys
   return { diskIds, disks };
 }
 
-async function addPlaybooks({ db }: Services, list: PackingList, { playbooks = [] }: BlueprintSystem) {
+type Opener = (sealed: string | null | undefined) => Record<string, string>;
+
+async function addPlaybooks(
+  { db }: Services,
+  list: PackingList,
+  { playbooks = [] }: BlueprintSystem,
+  open: Opener,
+) {
   const added: PortableSystem['playbooks'] = [];
-  for (const { name, contentId, variables } of playbooks) {
+  for (const { name, contentId, sealedVariables } of playbooks) {
     const { archive, entry } = await db
       .selectFrom('playbookContents')
       .select(['archive', 'entry'])
       .where('id', '=', contentId)
       .executeTakeFirstOrThrow();
-    added.push({ name, entry, variables, file: await list.addBytes(archive) });
+    added.push({ name, entry, variables: open(sealedVariables), file: await list.addBytes(archive) });
   }
   return added;
 }
@@ -53,6 +62,17 @@ export async function exportTemplate(services: Services, list: PackingList, want
   if (!secrets && blueprint.systems.some(({ credentials }) => credentials?.console ?? credentials?.cached[0]))
     list.leftOut.add("The passwords and keys of the template's systems, which are its publisher's");
 
+  function openVariables(sealed: string | null | undefined) {
+    const values = openValues(services.secrets, sealed);
+    if (secrets || !sealed) return values;
+    list.leftOut.add(
+      "The values of the template's parameters and playbook variables, which are its publisher's",
+    );
+    return Object.fromEntries(Object.keys(values).map((name) => [name, '']));
+  }
+  const { sealedVariables, sealedFillings, ...network } = blueprint;
+  const fillings = secrets && sealedFillings ? openValues<Filling[]>(secrets, sealedFillings) : undefined;
+
   const { diskIds, disks } = await addDisks(list, provider, blueprint.systems);
   const places = new Map<string | undefined, number>(diskIds.map((diskId, place) => [diskId, place]));
   const systems: PortableSystem[] = [];
@@ -64,13 +84,13 @@ export async function exportTemplate(services: Services, list: PackingList, want
       disk: places.get(savedDiskId),
       size: type && { RAM: type.RAM, vCPU: type.vCPU },
       credentials: mapCredentials(credentials, (entry) => opened(entry, secrets)),
-      playbooks: await addPlaybooks(services, list, system),
+      playbooks: await addPlaybooks(services, list, system, openVariables),
     });
   }
   return {
     name: template.name,
     description: template.description,
-    blueprint: { ...blueprint, systems },
+    blueprint: { ...network, variables: openVariables(sealedVariables), fillings, systems },
     disks,
     documents: await list.addDocuments(template.id),
   };

@@ -5,6 +5,7 @@ import { messageOf } from '../../../os/errors.ts';
 import type { Actor } from '../../access/actor.ts';
 import type { Tx } from '../../platform/database/database.ts';
 import { newId } from '../../platform/ids.ts';
+import { sealValues } from '../../platform/sealed-values.ts';
 import type { Services } from '../../platform/services.ts';
 import { collectSoon } from '../captures/collect.ts';
 import { storageProblem } from '../captures/storage.ts';
@@ -46,7 +47,11 @@ function plainImageOn(provider: Provider, { name, imageId, os, diskGb }: Portabl
 }
 
 /** Reads each as an upload would be read. What is stored and then not named is collected. */
-async function storePlaybooks({ db }: Services, { actor, bundle }: Arrival, systems: PortableSystem[]) {
+async function storePlaybooks(
+  { db, secrets }: Services,
+  { actor, bundle }: Arrival,
+  systems: PortableSystem[],
+) {
   const all = systems.flatMap(({ playbooks }) => playbooks);
   if (all.length > 0) await assertPlaybooksOn(db, actor.organisationId);
   const contentIds = new Map<string, string>();
@@ -55,10 +60,15 @@ async function storePlaybooks({ db }: Services, { actor, bundle }: Arrival, syst
     for (const entry of new Set(all.filter(({ file }) => file === digest).map((each) => each.entry)))
       contentIds.set(digest + entry, await storeContent(db, await readPlaybook(archive, entry)));
   }
-  return ({ file, entry, ...rest }: PortableSystem['playbooks'][number]) => {
+  return ({ file, entry, variables, ...rest }: PortableSystem['playbooks'][number]) => {
     const contentId = contentIds.get(file + entry);
     if (!contentId) throw new Error(`The playbook ${rest.name} was not stored`);
-    return { ...rest, playbookId: newId('playbook'), contentId };
+    return {
+      ...rest,
+      playbookId: newId('playbook'),
+      contentId,
+      sealedVariables: sealValues(secrets, variables),
+    };
   };
 }
 
@@ -136,7 +146,17 @@ export async function planTemplate(services: Services, arrival: Arrival, templat
         name,
         description: template.description,
       };
-      const id = await insertTemplateOf(tx, details, { ...template.blueprint, systems });
+      const { variables, fillings, ...network } = template.blueprint;
+      const [sealedVariables, sealedFillings] = [
+        sealValues(secrets, variables),
+        sealValues(secrets, fillings),
+      ];
+      const id = await insertTemplateOf(tx, details, {
+        ...network,
+        sealedVariables,
+        sealedFillings,
+        systems,
+      });
       // The disks are the template's own, so they count as the organisation's storage.
       if (rows.length > 0)
         await tx

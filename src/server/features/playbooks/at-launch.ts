@@ -1,10 +1,12 @@
-// The playbooks that are part of a system's launch: after its script, and before the `original` snapshot.
 import type { RangeAbilities } from '../../../contract/access.ts';
 import type { System } from '../../../contract/systems/entities.ts';
 import { anyOf } from '../../platform/database/columns.ts';
-import type { Db, Tx } from '../../platform/database/database.ts';
+import type { Tx } from '../../platform/database/database.ts';
 import type { LaunchPlaybook } from '../../platform/database/tables/playbooks.ts';
+// The playbooks that are part of a system's launch: after its script, and before the `original` snapshot.
+import { openValues } from '../../platform/sealed-values.ts';
 import type { Secrets } from '../../platform/secrets.ts';
+import type { Services } from '../../platform/services.ts';
 import type { FullSystem } from '../systems/queries.ts';
 import { catalogOf, playbooksOn } from './catalog.ts';
 import { insertJob } from './job-records.ts';
@@ -38,7 +40,11 @@ export async function retryLaunchPlaybooks(tx: Tx, secrets: Secrets, systems: Fu
 type Fields = Pick<System, 'Playbooks' | 'LaunchPlaybooks' | 'FailedPlaybook'>;
 
 /** Gives what each of a range's systems tells of playbooks. Their names are for editors alone. */
-export async function playbookFieldsOf(db: Db, organisationId: string, { canEdit }: RangeAbilities) {
+export async function playbookFieldsOf(
+  { db, secrets }: Services,
+  organisationId: string,
+  { canEdit }: RangeAbilities,
+) {
   const offered = canEdit && (await playbooksOn(db, organisationId));
   const catalog = offered ? await catalogOf(db, organisationId).execute() : [];
   return (system: FullSystem): Fields => {
@@ -46,10 +52,10 @@ export async function playbookFieldsOf(db: Db, organisationId: string, { canEdit
     const [failed] = failedLaunchJobs(system);
     return {
       Playbooks: catalog.map(({ id, name }) => ({ PlaybookId: id, Name: name })),
-      LaunchPlaybooks: system.playbooks.map(({ playbookId, name, variables = {} }) => ({
+      LaunchPlaybooks: system.playbooks.map(({ playbookId, name, sealedVariables }) => ({
         PlaybookId: playbookId,
         Name: name,
-        Variables: variables,
+        Variables: openValues(secrets, sealedVariables),
       })),
       FailedPlaybook: failed && { JobId: failed.id, Name: failed.name },
     };

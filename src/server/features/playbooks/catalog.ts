@@ -61,10 +61,10 @@ export async function pinPlaybook(
   db: Db,
   organisationId: string,
   playbookId: string,
-  variables?: Record<string, string>,
+  sealedVariables?: string,
 ): Promise<LaunchPlaybook> {
   const { name, contentId } = await catalogOf(db, organisationId)
     .where('playbooks.id', '=', playbookId)
     .executeTakeFirstOrThrow(playbookNotFound);
-  return { playbookId, name, contentId, variables };
+  return { playbookId, name, contentId, sealedVariables };
 }

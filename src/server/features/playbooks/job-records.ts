@@ -22,7 +22,7 @@ export const variablesOf = (secrets: Secrets, { sealedVariables }: { sealedVaria
   JSON.parse(secrets.open(sealedVariables)) as Record<string, string>;
 
 export async function insertJob(tx: Db, secrets: Secrets, playbook: LaunchPlaybook, details: Details) {
-  const { playbookId, name, contentId, variables = {} } = playbook;
+  const { playbookId, name, contentId, sealedVariables = secrets.seal('{}') } = playbook;
   const id = newId('job');
   await tx
     .insertInto('playbookJobs')
@@ -32,7 +32,7 @@ export async function insertJob(tx: Db, secrets: Secrets, playbook: LaunchPlaybo
       playbookId,
       name,
       contentId,
-      sealedVariables: secrets.seal(JSON.stringify(variables)),
+      sealedVariables,
       timeLimitSeconds: details.timeLimitSeconds ?? DEFAULT_TIME_LIMIT_SECONDS,
     })
     .execute();

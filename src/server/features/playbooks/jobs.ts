@@ -1,9 +1,10 @@
-// Starting a job and waiting for its end. Neither checks who asks: that is for the caller.
 import { ApiError } from '../../../contract/errors.ts';
 import { isUnfinished, PLAYBOOK_LIMITS, type PlaybookJob } from '../../../contract/playbooks/entities.ts';
 import { playbookProblem } from '../../../contract/playbooks/states.ts';
 import { systemNotFound } from '../../access/range-access.ts';
 import type { Db } from '../../platform/database/database.ts';
+// Starting a job and waiting for its end. Neither checks who asks: that is for the caller.
+import { sealValues } from '../../platform/sealed-values.ts';
 import type { Services } from '../../platform/services.ts';
 import { providerOf } from '../hosting/hosts.ts';
 import { lockRange } from '../ranges/intent.ts';
@@ -49,7 +50,12 @@ export async function startPlaybookJob(services: Services, request: JobRequest) 
     const systems = await systemsOf(tx, rangeId);
     const system = systems.find(({ id }) => id === systemId);
     if (!system) throw systemNotFound();
-    const playbook = await pinPlaybook(tx, range.organisationId, playbookId, variables);
+    const playbook = await pinPlaybook(
+      tx,
+      range.organisationId,
+      playbookId,
+      sealValues(services.secrets, variables),
+    );
 
     const provider = providerOf(services, range.host);
     const state = { State: system.state, EC2State: powerStateOf(system), AdminBox: system.adminBox };

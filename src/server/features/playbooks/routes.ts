@@ -9,6 +9,7 @@ import type { LaunchPlaybook } from '../../platform/database/tables/playbooks.ts
 import { readArchive } from '../../platform/files/archives.ts';
 import { textOf } from '../../platform/files/text.ts';
 import { type Call, type Feature, handle, handleRaw } from '../../platform/http/routes.ts';
+import { sealValues } from '../../platform/sealed-values.ts';
 import type { Services } from '../../platform/services.ts';
 import { announceRange } from '../ranges/intent.ts';
 import {
@@ -69,7 +70,9 @@ async function saveLaunchPlaybooks(
     // One that came with a template need not be in this organisation's catalog.
     const kept = row?.playbooks.find(({ playbookId }) => playbookId === PlaybookId);
     const playbook = kept ?? (await pinPlaybook(db, range.organisationId, PlaybookId));
-    playbooks.push({ ...playbook, variables: Variables ?? playbook.variables });
+    playbooks.push(
+      Variables ? { ...playbook, sealedVariables: sealValues(services.secrets, Variables) } : playbook,
+    );
   }
   await db
     .updateTable('systems')

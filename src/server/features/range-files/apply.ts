@@ -4,6 +4,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import type { applyRangeFile as endpoint, PlannedChange } from '../../../contract/range-files/endpoints.ts';
 import { globalAbilitiesOf } from '../../access/policy.ts';
 import type { Call } from '../../platform/http/routes.ts';
+import { openValues } from '../../platform/sealed-values.ts';
 import type { Services } from '../../platform/services.ts';
 import { collectSoon } from '../captures/collect.ts';
 import { assertMayHost, readyProvider } from '../hosting/hosts.ts';
@@ -14,8 +15,9 @@ import { presentParameters } from '../scripts/parameters.ts';
 import { sizeOfType } from '../systems/catalog.ts';
 import { carryOut } from './carry-out.ts';
 import { differencesOf, presentDifferences, type Wanted } from './differences.ts';
+import type { Filling } from './fillings.ts';
 import { type Folder, sentFolder } from './folder.ts';
-import { readRangeFile } from './read.ts';
+import { assertValuesGiven, readRangeFile, sealedBaseOf } from './read.ts';
 import { storeReadmes } from './readmes.ts';
 import { type BuiltSystem, createResolver, type SettledSystem } from './resolve.ts';
 import { addressesOf, type Standing, standingOf } from './standing.ts';
@@ -54,21 +56,31 @@ export async function applyRangeFile(services: Services, { actor, range, input }
   const { db, secrets } = services;
   const folder = await sentFolder(input, 'range');
   const standing = await standingOf(services, db, range);
-  const former = new Map(
+  const addresses = new Map(
     standing.systems.map(({ row }) => [row.hostname.toLowerCase(), addressesOf(row)[0] ?? '']),
   );
-  const plan = readRangeFile(folder, input.Variables, former);
+  const variables = openValues(secrets, range.sealedVariables);
+  const plan = readRangeFile(folder, input.Variables, { addresses, variables });
+  assertValuesGiven(plan);
 
   const provider = readyProvider(services, range.host);
   const resolver = await createResolver(services, folder, actor, provider);
   const settled: SettledSystem[] = [];
-  for (const system of plan.systems) settled.push(await resolver.settle(system));
-  const wanted = { ...plan, name: input.Name ?? plan.name, systems: settled };
+  const playbooks = new Map(standing.systems.map(({ row }) => [row.hostname.toLowerCase(), row.playbooks]));
+  for (const system of plan.systems)
+    settled.push(await resolver.settle(system, playbooks.get(system.hostname.toLowerCase())));
+  // A readme that the file does not mention stays, and so do its fillings.
+  const staying = Object.entries(openValues<Filling[]>(secrets, range.sealedFillings)).filter(([place]) =>
+    documentAccess.options.some((access) => access === place && plan.readmes[access] === undefined),
+  );
+  const fillings = { ...Object.fromEntries(staying), ...plan.fillings };
+  const wanted = { ...plan, fillings, name: input.Name ?? plan.name, systems: settled };
   assertFits(folder, standing, wanted);
 
   const planned = differencesOf(secrets, standing, wanted);
   const Changes = presentDifferences(range.name, planned);
-  const outcome = { Name: wanted.name, VpcId: range.id, Parameters: presentParameters(plan.base), Changes };
+  const Parameters = presentParameters(secrets, sealedBaseOf(secrets, plan));
+  const outcome = { Name: wanted.name, VpcId: range.id, Parameters, Changes };
   if (Changes.length === 0) return outcome;
   if (range.locked)
     throw new ApiError('wrong_state', `A legacy range cannot be changed by a file. ${START_OVER}`);

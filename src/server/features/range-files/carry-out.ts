@@ -15,6 +15,7 @@ import { systemsOf } from '../systems/queries.ts';
 import { retireSystems } from '../systems/retire.ts';
 import { credentialsOf } from './credentials.ts';
 import type { Difference, Differences, Wanted } from './differences.ts';
+import { sealedBaseOf } from './read.ts';
 import type { BuiltSystem } from './resolve.ts';
 import { addressesOf } from './standing.ts';
 
@@ -110,7 +111,7 @@ async function orderScripts({ tx, range }: RangeChange, { wanted }: Work) {
     const afterSystemIds = [...new Set(script.after)].flatMap((other) => idOf.get(other) ?? []);
     await tx
       .updateTable('launchScripts')
-      .set({ afterSystemIds, repeatable: script.repeatable })
+      .set({ afterSystemIds, repeatable: script.repeatable, source: script.source, setup: script.setup })
       .where('systemId', '=', idOf.get(hostname) ?? '')
       .execute();
   }
@@ -143,7 +144,7 @@ export async function carryOut(change: RangeChange, work: Work) {
   await orderScripts(change, work);
   await changeApps(change, differences);
 
-  const { base, name, description } = wanted;
-  const columns = rangeColumnsOf({ ...base, systems: [] });
+  const { name, description } = wanted;
+  const columns = rangeColumnsOf({ ...sealedBaseOf(secrets, wanted), systems: [] });
   await wantRange(change, range.id, { ...columns, name, description });
 }

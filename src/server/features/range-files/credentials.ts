@@ -8,11 +8,14 @@ import type { PlannedSystem } from './read.ts';
 
 const PROTOCOLS = { ssh: 'SSH', rdp: 'RDP', vnc: 'VNC' } as const;
 
+const sameAccount = (entry: FileCredential, other: StoredCredential) =>
+  other.username === entry.username && other.domain === entry.domain;
+
 /** The same user's secrets stay, and an entry that says nothing new comes back equal. */
 function stored(secrets: Secrets, entry: FileCredential, former?: StoredCredential): StoredCredential {
   const { password, port, ...plain } = entry;
   const protocol = PROTOCOLS[entry.protocol];
-  const kept = former?.username === entry.username && former.domain === entry.domain ? former : undefined;
+  const kept = former && sameAccount(entry, former) ? former : undefined;
   const isNew = password && (!kept?.sealedPassword || secrets.open(kept.sealedPassword) !== password);
   return {
     ...(kept ?? { id: newId('cred') }),
@@ -21,6 +24,23 @@ function stored(secrets: Secrets, entry: FileCredential, former?: StoredCredenti
     port: port ?? DEFAULT_PORTS[protocol],
     ...(isNew && { sealedPassword: secrets.seal(password) }),
   };
+}
+
+/** Entries are known by their account, wherever they stand in the list. */
+function cachedOf(secrets: Secrets, entries: FileCredential[], former: StoredCredential[]) {
+  const left = new Set(former);
+  const paired = new Map<FileCredential, StoredCredential>();
+  const sameProtocol = (entry: FileCredential, each: StoredCredential) =>
+    each.protocol === PROTOCOLS[entry.protocol];
+  const samePort = (entry: FileCredential, each: StoredCredential) =>
+    sameProtocol(entry, each) && each.port === (entry.port ?? DEFAULT_PORTS[each.protocol]);
+  // One account may have several entries, so the closest pair off first.
+  for (const fits of [samePort, sameProtocol, () => true])
+    for (const entry of entries.filter((each) => !paired.has(each))) {
+      const match = [...left].find((each) => sameAccount(entry, each) && fits(entry, each));
+      if (match && left.delete(match)) paired.set(entry, match);
+    }
+  return entries.map((entry) => stored(secrets, entry, paired.get(entry)));
 }
 
 /** What the file does not mention is left as it was. */
@@ -33,10 +53,9 @@ export function credentialsOf(
   return {
     ...former,
     ...(own && { console: stored(secrets, own, former?.console) }),
-    cached:
-      cachedCredentials?.map((entry, index) => stored(secrets, entry, former?.cached[index])) ??
-      former?.cached ??
-      [],
+    cached: cachedCredentials
+      ? cachedOf(secrets, cachedCredentials, former?.cached ?? [])
+      : (former?.cached ?? []),
   };
 }
 

@@ -1,10 +1,13 @@
-// Compares a range with its file. It changes nothing, so a dry run and the real one cannot disagree.
 import { isDeepStrictEqual } from 'node:util';
 import { documentAccess } from '../../../contract/documents/entities.ts';
 import type { PlannedChange } from '../../../contract/range-files/endpoints.ts';
 import type { VpnDns } from '../../platform/database/tables/settings.ts';
+// Compares a range with its file. It changes nothing, so a dry run and the real one cannot disagree.
+import { openValues } from '../../platform/sealed-values.ts';
 import type { Secrets } from '../../platform/secrets.ts';
+import { wholeScript } from '../scripts/parts.ts';
 import { credentialsOf } from './credentials.ts';
+import type { Filling, Fillings } from './fillings.ts';
 import type { RangePlan } from './read.ts';
 import type { SettledSystem } from './resolve.ts';
 import { addressesOf, type Standing, type StandingSystem } from './standing.ts';
@@ -43,7 +46,12 @@ function pairUp<Now, Then>(
 const filledVpn = ({ admin, attacker }: VpnDns) =>
   [admin, attacker].map((each) => [each?.domains ?? [], each?.dnsServers ?? []]);
 
-function rangeReasons({ range }: Standing, { base, name, description }: Wanted) {
+const patternsIn = (...all: Fillings[]) =>
+  new Set(all.flatMap((fillings) => Object.values(fillings).flat()).map(([, pattern]) => pattern));
+
+function rangeReasons(secrets: Secrets, { range }: Standing, wanted: Wanted) {
+  const { base, name, description } = wanted;
+  const fillings: Fillings = openValues<Filling[]>(secrets, range.sealedFillings);
   return reasonsIn({
     name: [range.name, name],
     description: [range.description, description],
@@ -54,7 +62,8 @@ function rangeReasons({ range }: Standing, { base, name, description }: Wanted) 
     internet: [range.internet, base.internet ?? range.internet],
     autoOff: [range.autoOffHours, base.autoOffHours ?? range.autoOffHours],
     locked: [range.locked, base.locked],
-    parameters: [range.variables, base.variables],
+    parameters: [openValues(secrets, range.sealedVariables), wanted.variables],
+    "parameters' uses": [patternsIn(fillings), patternsIn(fillings, wanted.fillings)],
     "parameters' descriptions": [
       Object.entries(range.variableNotes)
         .filter(([, note]) => note)
@@ -68,21 +77,25 @@ function rangeReasons({ range }: Standing, { base, name, description }: Wanted) 
 
 const byKey = ([a]: [string, string], [b]: [string, string]) => a.localeCompare(b);
 
-const runsOf = (playbooks: SettledSystem['playbooks']) =>
-  playbooks.map(({ contentId, variables = {} }) => ({ contentId, variables }));
+const runsOf = (secrets: Secrets, playbooks: SettledSystem['playbooks']) =>
+  playbooks.map(({ contentId, sealedVariables }) => [contentId, openValues(secrets, sealedVariables)]);
 
 /** What only a new disk can make true. */
-function reasonsToRebuild({ row, image, script }: StandingSystem, { planned, playbooks }: SettledSystem) {
+function reasonsToRebuild(
+  secrets: Secrets,
+  { row, image, script }: StandingSystem,
+  { planned, playbooks }: SettledSystem,
+) {
   const named = image.names.find((name) => name.toLowerCase() === planned.image.toLowerCase());
   return reasonsIn({
     image: [named ? planned.image : image.names[0], planned.image],
     address: [addressesOf(row)[0], planned.addresses[0]],
     disk: [row.diskGb, Math.min(row.diskGb, planned.disk ?? row.diskGb)],
     script: [
-      script && { type: script.type, source: script.source },
-      planned.script && { type: planned.script.type, source: planned.script.source },
+      script && { type: script.type, text: wholeScript(script) },
+      planned.script && { type: planned.script.type, text: wholeScript(planned.script) },
     ],
-    playbooks: [runsOf(row.playbooks), runsOf(playbooks)],
+    playbooks: [runsOf(secrets, row.playbooks), runsOf(secrets, playbooks)],
   });
 }
 
@@ -101,6 +114,8 @@ function reasonsToChange(
     kernelAccess: [row.kernelAccess, planned.kernelAccess ?? row.kernelAccess],
     credentials: [row.credentials, credentialsOf(secrets, planned, row.credentials)],
     after: [script?.after.toSorted(), planned.script && [...new Set(planned.script.after)].toSorted()],
+    // The same text may have moved between the set-up and the script.
+    setup: [{ text: script?.setup ?? '' }, { text: planned.script?.setup ?? '' }],
     repeatable: [script?.repeatable, planned.script?.repeatable],
   });
 }
@@ -157,7 +172,7 @@ export function differencesOf(secrets: Secrets, standing: Standing, wanted: Want
     ]),
     [({ row }) => row.hostname, ({ planned }) => planned.hostname],
     (now, then) => {
-      const deep = reasonsToRebuild(now, then);
+      const deep = reasonsToRebuild(secrets, now, then);
       return deep.length > 0 ? ['rebuild', deep] : ['change', reasonsToChange(secrets, now, then)];
     },
   );
@@ -184,7 +199,7 @@ export function differencesOf(secrets: Secrets, standing: Standing, wanted: Want
     return [{ action, reasons: [...reasons], name: access, now, wanted: text }];
   });
 
-  return { range: rangeReasons(standing, wanted), subnets, systems, apps, readmes };
+  return { range: rangeReasons(secrets, standing, wanted), subnets, systems, apps, readmes };
 }
 
 export type Differences = ReturnType<typeof differencesOf>;

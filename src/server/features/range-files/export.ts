@@ -1,24 +1,31 @@
-// Writes a range as one range file. What goes without saying is left out, so the file stays short.
 import { isUtf8 } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
 import { Document, isMap, isScalar, visit } from 'yaml';
+import type { DocumentAccess } from '../../../contract/documents/entities.ts';
 import { toRequest } from '../../../contract/endpoint.ts';
 import { contains, firstUsableAddress } from '../../../contract/network/addresses.ts';
 import { ADMIN_SUBNET_NAME, adminSubnetOf } from '../../../contract/network/layout.ts';
 import { defaultInbound, defaultOutbound, type FirewallRule } from '../../../contract/network/rules.ts';
 import { getFileSchema } from '../../../contract/range-files/endpoints.ts';
 import { writeRule } from '../../../contract/range-files/rules.ts';
+import type { PackedFile } from '../../../os/tar.ts';
 import type { LaunchPlaybook } from '../../platform/database/tables/playbooks.ts';
 import type { RangeRow } from '../../platform/database/tables/ranges.ts';
-import { readArchive } from '../../platform/files/archives.ts';
+// Writes a range as one range file. What goes without saying is left out, so the file stays short.
+import { openValues } from '../../platform/sealed-values.ts';
+import type { Secrets } from '../../platform/secrets.ts';
 import type { Services } from '../../platform/services.ts';
 import { serverOf } from '../apps/site.ts';
 import { OCI_IMAGE } from '../oci-images/reference.ts';
 import { catalogOf } from '../playbooks/catalog.ts';
-import { ARCHIVE_LIMITS } from '../playbooks/read-playbook.ts';
-import { presentParameters } from '../scripts/parameters.ts';
 import { hasSecret, writeCredential } from './credentials.ts';
+import { writeParameters } from './export-parameters.ts';
+import { filesOfPlaybook } from './playbook-files.ts';
+import { isScript } from './read.ts';
 import { addressesOf, type Standing, standingOf, type StandingSystem } from './standing.ts';
+
+/** A playbook is written once for each system that runs it, and a range file has a limit. */
+const LARGEST_WRITTEN_OUT = 256 * 1024;
 
 type Warn = (warning: string) => void;
 
@@ -50,21 +57,41 @@ function writeSubnets({ range, subnets }: Standing) {
   return written.filter((subnet) => !isUsualAdmin(subnet));
 }
 
-/** One of the catalog goes by its name while the catalog still has that edition. Any other is written out. */
-async function writePlaybook({ db }: Services, range: RangeRow, playbook: LaunchPlaybook, warn: Warn) {
-  const variables = unlessEmpty(playbook.variables ?? {});
+/** Any text may be a password. */
+function writeVariables(secrets: Secrets, { name, sealedVariables }: LaunchPlaybook, warn: Warn) {
+  const written = Object.entries(openValues(secrets, sealedVariables)).map(
+    ([key, value]) => [key, /^(true|false|)$/.test(value) ? value : null] as const,
+  );
+  const withheld = written.flatMap(([key, value]) => (value === null ? key : []));
+  if (withheld.length > 0) warn(`These values of the playbook ${name} are left out: ${withheld.join(', ')}.`);
+  return unlessEmpty(Object.fromEntries(written));
+}
+
+const survivesAsText = ({ content, executable = false }: PackedFile) =>
+  isUtf8(content) && executable === isScript(content);
+
+/** A built-in one goes by its id while it is that edition. Any other is written out, so that the file stands alone. */
+async function writePlaybook(
+  { db, secrets }: Services,
+  range: RangeRow,
+  playbook: LaunchPlaybook,
+  warn: Warn,
+) {
+  const variables = writeVariables(secrets, playbook, warn);
   const listed = await catalogOf(db, range.organisationId)
     .where((row) => row.and({ 'playbooks.id': playbook.playbookId, contentId: playbook.contentId }))
     .executeTakeFirst();
   if (listed?.organisationId === null) return { catalog: listed.id, variables };
 
-  const { entry, archive } = await db
-    .selectFrom('playbookContents')
-    .select(['entry', 'archive'])
-    .where('id', '=', playbook.contentId)
-    .executeTakeFirstOrThrow();
-  if (listed) return { catalog: listed.name, variables };
-  const files = (await readArchive(archive, ARCHIVE_LIMITS)).flatMap(({ path, content }) => {
+  const { entry, files: packed } = await filesOfPlaybook(db, playbook);
+  const bytes = packed.reduce((sum, { size }) => sum + size, 0);
+  if (listed && (bytes > LARGEST_WRITTEN_OUT || !packed.every(survivesAsText))) {
+    warn(
+      `The playbook ${listed.name} is too large or is not plain text, so it is only named. Upload it where the file is launched.`,
+    );
+    return { catalog: listed.name, variables };
+  }
+  const files = packed.flatMap(({ path, content }) => {
     if (isUtf8(content)) return [[path, content.toString()] as const];
     warn(`${path} of the playbook ${playbook.name} is not text, and is left out.`);
     return [];
@@ -98,7 +125,8 @@ async function writeSystem(services: Services, range: RangeRow, system: Standing
     after: script && unlessEmpty(script.after),
     scriptType: script?.type === 'powershell' ? script.type : undefined,
     repeatable: script?.repeatable || undefined,
-    run: script?.source,
+    setup: script?.setup ? { run: script.setup } : undefined,
+    run: script?.source || undefined,
     playbooks: unlessEmpty(playbooks),
   };
 }
@@ -144,24 +172,27 @@ export async function exportRange(services: Services, range: RangeRow) {
   const usualInterface = firstUsableAddress(subnets.find(({ admin }) => !admin)?.cidr ?? range.cidr);
   const vpnDns = (dns: RangeRow['vpnDns']['admin']) =>
     dns && unlessEmpty({ domains: unlessEmpty(dns.domains), dnsServers: unlessEmpty(dns.dnsServers) });
-  const parameters = presentParameters(range).map(({ Name, Value, Description }) => [
-    Name,
-    Description ? { value: Value, description: Description } : Value,
-  ]);
-  const { student, admin } = standing.readmes;
+  const { parameters, withheld, unfilled } = writeParameters(services.secrets, standing);
+  if (withheld.length > 0) warn(`The values of these parameters are left out: ${withheld.join(', ')}.`);
+  function writeReadme(access: DocumentAccess) {
+    const filled = standing.readmes[access];
+    if (filled === undefined) return undefined;
+    const text = unfilled(access, filled);
+    return { parameters: text !== filled || undefined, text };
+  }
 
   const file = {
     name: range.name,
     description: range.description || undefined,
     cidr: range.cidr,
     attackerInterface: range.attackerInterface === usualInterface ? undefined : range.attackerInterface,
-    domain: range.domain || undefined,
+    domain: unfilled('domain', range.domain) || undefined,
     dnsServers: unlessEmpty(range.dnsServers),
     vpn: unlessEmpty({ admin: vpnDns(range.vpnDns.admin), attacker: vpnDns(range.vpnDns.attacker) }),
     internet: range.internet && undefined,
     autoOff: range.autoOffHours || undefined,
     locked: range.locked || undefined,
-    parameters: parameters.length > 0 ? (Object.fromEntries(parameters) as object) : undefined,
+    parameters,
     subnets,
     systems: unlessEmpty(systems),
     apps: unlessEmpty(
@@ -170,12 +201,13 @@ export async function exportRange(services: Services, range: RangeRow) {
           warn(`The app ${app.name} is left out, because no system answers to its address.`);
           return [];
         }
-        const { name, url, description, attacker } = app;
+        const { name, description, attacker } = app;
+        const url = unfilled('apps', app.url);
         return { name, description: description || undefined, url, attacker: attacker || undefined };
       }),
     ),
-    readme: student === undefined ? undefined : { text: student },
-    adminReadme: admin === undefined ? undefined : { text: admin },
+    readme: writeReadme('student'),
+    adminReadme: writeReadme('admin'),
   };
   const schemaUrl = services.config.url + toRequest(getFileSchema, { file: 'range.json' }).url;
   return { File: asYaml(file, schemaUrl), Warnings };

@@ -10,7 +10,7 @@ import { rangeChanged } from '../ranges/intent.ts';
 import { assertHostHasRoom } from '../ranges/limits.ts';
 import { presentParameters } from '../scripts/parameters.ts';
 import { type Folder, sentFolder } from './folder.ts';
-import { type Plan, readRangeFile, stockBlueprintOf } from './read.ts';
+import { assertValuesGiven, type Plan, readRangeFile, sealedBaseOf, stockBlueprintOf } from './read.ts';
 import { storeReadmes } from './readmes.ts';
 import { type BuiltSystem, createResolver } from './resolve.ts';
 
@@ -19,7 +19,7 @@ export async function buildPlan(services: Services, folder: Folder, actor: Actor
   const offered = new Set(
     [...services.providers.values()].flatMap((each) => each.images().map(({ Id }) => Id)),
   );
-  const stock = stockBlueprintOf({
+  const stock = stockBlueprintOf(services.secrets, {
     ...plan,
     systems: plan.systems.filter(({ image }) => offered.has(image)),
   });
@@ -31,7 +31,11 @@ export async function buildPlan(services: Services, folder: Folder, actor: Actor
   const resolver = await createResolver(services, folder, actor, provider);
   const built: BuiltSystem[] = [];
   for (const system of plan.systems) built.push(await resolver.build(await resolver.settle(system)));
-  return { provider, built, blueprint: { ...plan.base, systems: built.map(({ system }) => system) } };
+  return {
+    provider,
+    built,
+    blueprint: { ...sealedBaseOf(services.secrets, plan), systems: built.map(({ system }) => system) },
+  };
 }
 
 const adding = (Kind: PlannedChange['Kind'], Name: string, ...Reasons: string[]): PlannedChange => ({
@@ -57,8 +61,9 @@ export async function launchRangeFile(services: Services, { actor, input }: Call
     ),
     ...blueprint.apps.map((app) => adding('app', app.name, app.url)),
   ];
-  const outcome = { Name: name, Parameters: presentParameters(blueprint), Changes };
+  const outcome = { Name: name, Parameters: presentParameters(services.secrets, blueprint), Changes };
   if (input.DryRun) return outcome;
+  assertValuesGiven(plan);
 
   const { organisationId, userId } = actor;
   const putReadmes = await storeReadmes(services, plan.readmes);

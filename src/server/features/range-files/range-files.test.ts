@@ -100,12 +100,15 @@ test('a file launches as it is written, and its export launches the same again',
   ]);
 
   const first = await call(api.exportRangeFile, { VpcId });
-  expect(first.Warnings).toEqual(['The passwords and keys of Web Server are left out.']);
+  expect(first.Warnings).toEqual([
+    'The passwords and keys of Web Server are left out.',
+    'These values of the playbook site.yml are left out: size.',
+  ]);
   expect(parse(first.File)).toMatchObject({
-    readme: { text: '# Welcome to harbour.test\n' },
+    readme: { parameters: true, text: '# Welcome to {{zone}}\n' },
     adminReadme: { text: '  Indented, with {{zone}} as it is\n\n' },
   });
-  const copy = await launch(call, asFile(first.File));
+  const copy = await launch(call, asFile(first.File.replace('size: null', 'size: 3')));
   expect((await call(api.exportRangeFile, copy)).File).toBe(first.File);
 
   for (const Files of [filesOf(FULL), asFile(first.File)]) {

@@ -14,25 +14,12 @@ import {
 import { MAX_SCRIPT_LENGTH } from '../../../contract/scripts/entities.ts';
 import { DEFAULT_DISK_GB } from '../../../contract/systems/specs.ts';
 import type { PackedFile } from '../../../os/tar.ts';
-import { fileRefusal } from '../../platform/files/yaml.ts';
+import { sealValues } from '../../platform/sealed-values.ts';
+import type { Secrets } from '../../platform/secrets.ts';
 import type { Blueprint, BlueprintSystem } from '../ranges/blueprint.ts';
+import { setupScript, wholeScript } from '../scripts/parts.ts';
+import { fillerOf, fillingsOf, type Values } from './fillings.ts';
 import type { Folder } from './folder.ts';
-import { launchScript } from './launch-script.ts';
-
-type Values = Record<string, string>;
-
-/** A long value that is named very often would make gigabytes of a small file, so what they add is counted. */
-function fillerOf(values: Values) {
-  let added = 0;
-  return (text: string) =>
-    text.replaceAll(/\{\{ *(\w+) *\}\}/g, (whole, name: string) => {
-      if (!Object.hasOwn(values, name)) return whole;
-      const value = values[name] ?? '';
-      added += value.length;
-      if (added <= MAX_MARKDOWN_BYTES) return value;
-      throw fileRefusal([`{{${name}}} is used so often that the values come to more than 1 MB`]);
-    });
-}
 
 /** Only what takes parameters. The rest is checked afterwards, with their values in place. */
 const beforeValues = z.looseObject({
@@ -41,19 +28,21 @@ const beforeValues = z.looseObject({
   apps: z.array(z.looseObject({ url: z.string().optional() })).optional(),
 });
 
-/** A range's fields as they stand in the YAML, with the parameters' values filled in. */
-export function withValues(data: unknown, given: Values = {}) {
+/** A range's fields as they stand in the YAML, with the parameters' values filled in. `kept` are a standing range's. */
+export function withValues(data: unknown, given: Values = {}, kept: Values = {}) {
   const fields = beforeValues.safeParse(data).data;
   if (!fields) return data;
   const unknown = Object.keys(given).filter((name) => !Object.hasOwn(fields.parameters, name));
   rejectProblems(
     Object.fromEntries(unknown.map((name) => [`Variables.${name}`, `The file has no parameter "${name}"`])),
   );
-  const chosen = Object.entries(fields.parameters).map(
-    ([name, each]) =>
-      [name, Object.hasOwn(given, name) ? { ...each, value: given[name] ?? '' } : each] as const,
-  );
-  const filledIn = fillerOf(Object.fromEntries(chosen.map(([name, { value }]) => [name, value])));
+  const [typed, standing] = [new Map(Object.entries(given)), new Map(Object.entries(kept))];
+  const chosen = Object.entries(fields.parameters).map(([name, each]) => {
+    const value =
+      each.value === null ? typed.get(name) || (standing.get(name) ?? null) : (typed.get(name) ?? each.value);
+    return [name, { ...each, value }] as const;
+  });
+  const filledIn = fillerOf(Object.fromEntries(chosen.map(([name, { value }]) => [name, value ?? ''])));
   return {
     ...fields,
     parameters: Object.fromEntries(chosen),
@@ -63,26 +52,39 @@ export function withValues(data: unknown, given: Values = {}) {
 }
 
 function scriptOf(folder: Folder, at: PropertyKey[], system: FileSystem): BlueprintSystem['script'] {
-  const { files, script, scriptType: type, after, repeatable } = system;
+  const { files, scriptType: type, after, repeatable } = system;
   const laid = files
     ? folder
         .under([...at, 'files'], files)
         .map((path) => ({ path: `/${path}`, text: folder.text([...at, 'files'], `${files}/${path}`) }))
     : [];
-  const source = launchScript(laid, script ? folder.text([...at, 'script'], script) : system.run);
-  if (source && source.length > MAX_SCRIPT_LENGTH)
+  const textOf = (
+    field: PropertyKey[],
+    { script: path, run = '' }: { script?: string; run?: string } = {},
+  ) => {
+    const text = path ? folder.text([...field, 'script'], path) : run;
+    return text.trim() ? text : '';
+  };
+  const parts = {
+    setup: setupScript(laid, textOf([...at, 'setup'], system.setup)),
+    source: textOf(at, system),
+  };
+  const whole = wholeScript(parts);
+  if (whole.length > MAX_SCRIPT_LENGTH)
     throw folder.yaml.refusal([[at, `Its script and files must be at most ${MAX_SCRIPT_LENGTH} characters`]]);
-  if (source?.trim()) return { type, source, after, repeatable };
+  if (whole) return { type, ...parts, after, repeatable };
   if (after.length > 0)
     throw folder.yaml.refusal([[[...at, 'after'], 'Only a system with a script can wait']]);
   return undefined;
 }
 
+export const isScript = (content: Buffer) => content.toString('latin1', 0, 2) === '#!';
+
 function playbookFiles(folder: Folder, at: PropertyKey[], { path, files }: FileSystem['playbooks'][number]) {
   const packed = (name: string, content: Buffer): PackedFile => ({
     path: name,
     content,
-    executable: content.toString('latin1', 0, 2) === '#!',
+    executable: isScript(content),
   });
   if (!path) {
     const names = Object.keys(files ?? {}).toSorted();
@@ -114,10 +116,15 @@ export function planOf(
     internet: contents.internet,
     autoOffHours: contents.autoOff,
     locked: contents.locked,
-    variables: Object.fromEntries(named.map(([name, { value }]) => [name, value])),
     variableNotes: Object.fromEntries(named.map(([name, { description }]) => [name, description])),
     apps: contents.apps,
   } satisfies Omit<Blueprint, 'systems'>;
+
+  const variables = Object.fromEntries(named.map(([name, { value }]) => [name, value ?? '']));
+  const unvalued = named.flatMap(([name, { value }]) => (value === null ? name : []));
+  const written = beforeValues.parse(at.reduce((data, key) => Object(data)[key], folder.yaml.data));
+  const apps = written.apps?.map(({ url }) => url?.trim()).join('\n');
+  const fillings = fillingsOf({ domain: written.domain ?? '', apps: apps ?? '' }, variables);
 
   const filesByPath = new Map<string, PackedFile[]>();
 
@@ -140,40 +147,59 @@ export function planOf(
       script: scriptOf(folder, place, { ...system, after }),
       playbooks: system.playbooks.map((playbook, position) => {
         const own = [...place, 'playbooks', position];
-        const { catalog, path, entry, variables } = playbook;
+        const { catalog, path, entry } = playbook;
         const files = (path && filesByPath.get(path)) || playbookFiles(folder, own, playbook);
         if (path) filesByPath.set(path, files);
-        return { at: own, catalog, path, entry, variables, files };
+        return { at: own, catalog, path, entry, variables: playbook.variables, files };
       }),
     };
   });
-  return { base, systems };
+  return { base, variables, unvalued, fillings, systems };
 }
 
 export type Plan = ReturnType<typeof planOf>;
 export type PlannedSystem = Plan['systems'][number];
 
+export const assertValuesGiven = ({ unvalued }: Plan) =>
+  rejectProblems(
+    Object.fromEntries(
+      unvalued.map((name) => [`Variables.${name}`, `The file has no value for "${name}". Give one`]),
+    ),
+  );
+
+const takesParameters = (given: Markdown | undefined) => typeof given === 'string' || given?.parameters;
+
 export function readMarkdown(folder: Folder, field: string, given: Markdown | undefined, values: Values) {
   if (given === undefined) return undefined;
   const text = folder.markdown([field], given);
-  const filled = typeof given === 'string' ? fillerOf(values)(text) : text;
+  const filled = takesParameters(given) ? fillerOf(values)(text) : text;
   if (Buffer.byteLength(filled) <= MAX_MARKDOWN_BYTES) return filled;
   throw folder.yaml.refusal([[[field], tooLargeMessage(MAX_MARKDOWN_BYTES)]]);
 }
 
 export const nameIn = ({ yaml }: Folder) => yaml.as(z.object({ name: rangeFile.shape.name })).name;
 
-export function readRangeFile(folder: Folder, values?: Values, former?: ReadonlyMap<string, string>) {
+interface Former {
+  /** As for {@link layOut}. */
+  addresses: ReadonlyMap<string, string>;
+  variables: Values;
+}
+
+export function readRangeFile(folder: Folder, values?: Values, former?: Former) {
   const { yaml } = folder;
   if (z.object({ range: z.object({}), tasks: z.array(z.unknown()) }).safeParse(yaml.data).success)
     throw yaml.refusal([
       [[], 'This is a scenario file. Add it under Scenarios, or with `tiltyard scenarios add`'],
     ]);
-  const file = yaml.as(rangeFile, withValues(yaml.data, values));
-  const plan = planOf(folder, [], file, former);
-  const { variables } = plan.base;
+  const file = yaml.as(rangeFile, withValues(yaml.data, values, former?.variables));
+  const plan = planOf(folder, [], file, former?.addresses);
+  const { variables } = plan;
+  const patternOf = (field: 'readme' | 'adminReadme') =>
+    file[field] && takesParameters(file[field]) ? folder.markdown([field], file[field]) : '';
+  const ofReadmes = fillingsOf({ student: patternOf('readme'), admin: patternOf('adminReadme') }, variables);
   return {
     ...plan,
+    fillings: { ...plan.fillings, ...ofReadmes },
     name: file.name,
     description: file.description,
     readmes: {
@@ -185,10 +211,17 @@ export function readRangeFile(folder: Folder, values?: Values, former?: Readonly
 
 export type RangePlan = ReturnType<typeof readRangeFile>;
 
-/** For a plan that names only built-in images, as those that ship with the product do. */
-export const stockBlueprintOf = ({ base, systems }: Plan): Blueprint => ({
+/** All of a plan's blueprint but its systems. */
+export const sealedBaseOf = (secrets: Secrets, { base, variables, fillings }: Omit<Plan, 'systems'>) => ({
   ...base,
-  systems: systems.map(
+  sealedVariables: sealValues(secrets, variables),
+  sealedFillings: sealValues(secrets, fillings),
+});
+
+/** For a plan that names only built-in images, as those that ship with the product do. */
+export const stockBlueprintOf = (secrets: Secrets, plan: Plan): Blueprint => ({
+  ...sealedBaseOf(secrets, plan),
+  systems: plan.systems.map(
     ({ name, hostname, image, type, disk, attacker, kernelAccess, addresses, script }) => ({
       name,
       hostname,

@@ -1,10 +1,11 @@
-// Finds what a planned system names on one host: its image, its type and its playbooks.
 import { ApiError } from '../../../contract/errors.ts';
 import { DEFAULT_DISK_GB, diskSizeProblem } from '../../../contract/systems/specs.ts';
 import type { Provider } from '../../../engine/provider.ts';
 import { packTar } from '../../../os/tar.ts';
 import type { Actor } from '../../access/actor.ts';
 import type { LaunchPlaybook } from '../../platform/database/tables/playbooks.ts';
+// Finds what a planned system names on one host: its image, its type and its playbooks.
+import { openValues, sealValues } from '../../platform/sealed-values.ts';
 import type { Services } from '../../platform/services.ts';
 import { customImagesOf } from '../custom-images/catalog.ts';
 import { credentialsOfImage } from '../desktops/image-login.ts';
@@ -16,6 +17,7 @@ import type { BlueprintSystem } from '../ranges/blueprint.ts';
 import { sourceOf } from '../systems/add.ts';
 import { credentialsOf } from './credentials.ts';
 import type { Folder } from './folder.ts';
+import { sameContentAmong } from './playbook-files.ts';
 import type { PlannedSystem } from './read.ts';
 
 type PlannedPlaybook = PlannedSystem['playbooks'][number];
@@ -70,21 +72,37 @@ export async function createResolver(services: Services, folder: Folder, actor: 
     return content;
   }
 
+  /** A variable that the file leaves open takes the value that the system has for the same playbook. */
+  function variablesOf({ at, variables }: PlannedPlaybook, former: LaunchPlaybook | undefined) {
+    const kept = new Map(Object.entries(openValues(secrets, former?.sealedVariables)));
+    const valued = Object.entries(variables).map(([name, given]) => {
+      const value = given ?? kept.get(name);
+      if (value !== undefined) return [name, value] as const;
+      throw folder.yaml.refusal([[[...at, 'variables', name], 'Give this variable a value']]);
+    });
+    return sealValues(secrets, Object.fromEntries(valued));
+  }
+
   async function playbookOf(playbook: PlannedPlaybook): Promise<LaunchPlaybook> {
     await assertPlaybooksOn(db, organisationId);
-    const { catalog: wanted, variables } = playbook;
-    if (wanted === undefined)
-      return { playbookId: PLAYBOOK_OF_FILE, ...(await contentOf(playbook)), variables };
+    const { catalog: wanted } = playbook;
+    if (wanted === undefined) return { playbookId: PLAYBOOK_OF_FILE, ...(await contentOf(playbook)) };
     const found =
       catalog.find(({ id }) => id === wanted) ?? catalog.find(({ name }) => sameName(name, wanted));
     if (!found) throw refuse(`The catalog has no playbook "${wanted}"`);
-    return pinPlaybook(db, organisationId, found.id, variables);
+    return pinPlaybook(db, organisationId, found.id);
   }
 
   /** All but the image, which may take a call to a registry. */
-  async function settle(system: PlannedSystem) {
+  async function settle(system: PlannedSystem, former: LaunchPlaybook[] = []) {
     const playbooks: LaunchPlaybook[] = [];
-    for (const each of system.playbooks) playbooks.push(await atField(each.at, () => playbookOf(each)));
+    const unmatched = new Set(former);
+    for (const each of system.playbooks) {
+      const playbook = await atField(each.at, () => playbookOf(each));
+      const same = await sameContentAmong(db, playbook, [...unmatched]);
+      if (same) unmatched.delete(same);
+      playbooks.push({ ...(same ?? playbook), sealedVariables: variablesOf(each, same) });
+    }
     const type = nearestType(services, provider, system.type);
     if (!type) {
       const offered = provider.types.map(({ Id }) => Id).join(', ');

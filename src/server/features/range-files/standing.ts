@@ -10,7 +10,7 @@ import { describeSystems } from '../ranges/describe.ts';
 import { subnetsOf } from '../ranges/present.ts';
 import { type FullSystem, systemsOf } from '../systems/queries.ts';
 
-async function readmesOf({ files }: Services, db: Db, ownerId: string) {
+export async function readmesOf({ files }: Services, db: Db, ownerId: string) {
   const rows = await db
     .selectFrom('documents')
     .select(['access', 'fileId'])

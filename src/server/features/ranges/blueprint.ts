@@ -15,6 +15,7 @@ import { insertApps } from '../apps/stored.ts';
 import { assertMayHost } from '../hosting/hosts.ts';
 import { openOperation } from '../operations/operations.ts';
 import { queueLaunchPlaybooks } from '../playbooks/at-launch.ts';
+import { partsAtLaunch, runsScriptAtLaunch } from '../scripts/parts.ts';
 import { insertOriginal } from '../snapshots/original.ts';
 import { sizeOfType } from '../systems/catalog.ts';
 import { insertSystems, type NewSystem, type Origin } from '../systems/insert.ts';
@@ -32,8 +33,15 @@ export interface BlueprintSubnet {
 export type BlueprintSystem = Omit<NewSystem, 'id' | 'adminBox' | 'ramGb' | 'vcpu' | 'interfaces'> & {
   /** Each lies in one of the subnets. */
   addresses: string[];
-  /** `after` names systems by hostname. */
-  script?: { type: ScriptType; source: string; after: string[]; repeatable?: boolean };
+  /** `after` names systems by hostname. `scripts/parts.ts` explains `setup` and `built`. */
+  script?: {
+    type: ScriptType;
+    source: string;
+    setup?: string;
+    built?: boolean;
+    after: string[];
+    repeatable?: boolean;
+  };
 };
 
 /** A checked description of a range, with no ids and no keys. Every kind of launch makes one first. */
@@ -46,7 +54,8 @@ export interface Blueprint {
   autoOffHours?: number;
   internet?: boolean;
   locked?: boolean;
-  variables?: Record<string, string>;
+  sealedVariables?: string | null;
+  sealedFillings?: string | null;
   variableNotes?: Record<string, string>;
   /** Exactly one is the admin subnet. */
   subnets: BlueprintSubnet[];
@@ -103,14 +112,16 @@ export function rangeColumnsOf(blueprint: Blueprint) {
     subnets: _subnets,
     systems: _systems,
     apps: _apps,
-    variables = {},
+    sealedVariables = null,
+    sealedFillings = null,
     variableNotes = {},
     vpnDns = {},
     ...plain
   } = blueprint;
   return {
     ...plain,
-    variables: JSON.stringify(variables),
+    sealedVariables,
+    sealedFillings,
     variableNotes: JSON.stringify(variableNotes),
     vpnDns: JSON.stringify(vpnDns),
   };
@@ -172,11 +183,16 @@ export async function insertScripts(
   all: PlannedSystem[],
   status: ScriptResult,
 ) {
-  const scripts = systems.flatMap(({ id: systemId, script }) => {
+  const scripts = systems.flatMap((system) => {
+    const { id: systemId, script } = system;
     if (!script) return [];
     const { after, ...rest } = script;
     const afterSystemIds = all.filter(({ hostname }) => after.includes(hostname)).map(({ id }) => id);
-    return { ...rest, id: newId('script'), systemId, afterSystemIds, status };
+    const state = {
+      built: partsAtLaunch(system).built,
+      status: runsScriptAtLaunch(system) ? status : ('not run' as const),
+    };
+    return { ...rest, ...state, id: newId('script'), systemId, afterSystemIds };
   });
   if (scripts.length > 0) await tx.insertInto('launchScripts').values(scripts).execute();
 }

@@ -30,6 +30,7 @@ export function describeSystems(systems: FullSystem[]): SnapshotContents['system
       script: script && {
         type: script.type,
         source: script.source,
+        ...(script.setup && { setup: script.setup, built: true }),
         repeatable: script.repeatable,
         after: after.map((other) => other.hostname),
       },
@@ -61,7 +62,8 @@ export async function describeRange(
     vpnDns,
     autoOffHours,
     internet,
-    variables: range.variables,
+    sealedVariables: range.sealedVariables,
+    sealedFillings: range.sealedFillings,
     variableNotes: range.variableNotes,
     subnets: await describeSubnets(db, range.id),
     systems: systems.map(({ id: _id, ...system }) => system),

@@ -17,9 +17,9 @@ import { assertHostHasRoom } from './limits.ts';
 
 type LaunchCall = Call<typeof endpoint>;
 
-async function whatToLaunch(input: LaunchCall['input']) {
+async function whatToLaunch({ secrets }: Services, input: LaunchCall['input']) {
   if (input.type === 'intro') {
-    const intro = await introRange(input.Variables?.domain_name);
+    const intro = await introRange(secrets, input.Variables?.domain_name);
     return { ...intro, name: input.Name ?? intro.name, description: input.Description ?? intro.description };
   }
   if (!input.Name) throw ApiError.onField('Name', 'Range must have a name');
@@ -33,7 +33,7 @@ async function whatToLaunch(input: LaunchCall['input']) {
 
 /** What a launch screen is about to launch, as far as the choice of a host depends on it. */
 export async function orderToLaunch(
-  { db }: Services,
+  { db, secrets }: Services,
   { actor, input }: Call<typeof getHostChoices>,
 ): Promise<Order> {
   const { organisationId } = actor;
@@ -44,7 +44,7 @@ export async function orderToLaunch(
   const blank = { Subnets: [{ name: 'Subnet', cidr: '10.10.0.0/24', admin: false }] };
   return {
     organisationId,
-    blueprint: input.type ? (await introRange('range.test')).blueprint : blankBlueprint(blank),
+    blueprint: input.type ? (await introRange(secrets, 'range.test')).blueprint : blankBlueprint(blank),
   };
 }
 
@@ -52,7 +52,7 @@ export async function launchRange(services: Services, call: LaunchCall) {
   const { actor, input } = call;
   if (input.LabId) return launchTemplate(services, call, input.LabId);
   const { organisationId, userId } = actor;
-  const { blueprint: plan, readmes, ...details } = await whatToLaunch(input);
+  const { blueprint: plan, readmes, ...details } = await whatToLaunch(services, input);
   const { provider, blueprint } = await chooseHost(
     services,
     services.db,

@@ -100,7 +100,7 @@ export async function presentRange(
   const visible = systems.filter((system) => seesSystem(abilities, system));
   const subnets = abilities.canView ? await subnetsOf(db, range.id) : [];
   const snapshots = abilities.canView ? await snapshotsOf(db, range) : undefined;
-  const playbookFields = await playbookFieldsOf(db, range.organisationId, abilities);
+  const playbookFields = await playbookFieldsOf(services, range.organisationId, abilities);
   const connected = await db
     .selectFrom('rangeConnections')
     .select('userId')
@@ -121,7 +121,7 @@ export async function presentRange(
       ...playbookFields(system),
     })),
     ...(snapshots?.ofRange ?? { Snapshots: [], FullLabSnapLimit: 0 }),
-    ...parameterFields(abilities.canEdit ? range : {}),
+    ...parameterFields(services.secrets, abilities.canEdit ? range : {}),
     UnlaunchedSystems: visible.filter(({ launched }) => !launched).map(({ id }) => id),
     LabApps: await presentApps(db, range.id, { domain: range.domain, systems }, abilities),
     Subnets: subnets.map((subnet) => ({

@@ -80,6 +80,8 @@ export function readScenarioFolder(folder: Folder) {
   const file = yaml.as(scenarioFile, given ? { ...given, range: withValues(given.range) } : yaml.data);
   const { name, description, type, difficulty, containsMalware, image } = file;
   const plan = planOf(folder, ['range'], file.range);
+  const [unvalued] = plan.unvalued;
+  if (unvalued) throw yaml.refusal([[['range', 'parameters', unvalued], 'Give this parameter a value']]);
 
   return {
     settings: {
@@ -93,8 +95,8 @@ export function readScenarioFolder(folder: Folder) {
     },
     picture: image ? pictureOf(folder, image) : undefined,
     readmes: {
-      student: readMarkdown(folder, 'brief', file.brief, plan.base.variables),
-      admin: readMarkdown(folder, 'debrief', file.debrief, plan.base.variables),
+      student: readMarkdown(folder, 'brief', file.brief, plan.variables),
+      admin: readMarkdown(folder, 'debrief', file.debrief, plan.variables),
     },
     handouts: handoutsOf(folder, file),
     plan,

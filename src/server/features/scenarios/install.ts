@@ -14,8 +14,8 @@ import { dropUnusedPublicTemplates, insertPublicTemplate } from './public-templa
 
 const HOST = 'local';
 
-function withImageNames({ providers }: Services, { plan }: FolderScenario) {
-  const blueprint = stockBlueprintOf(plan);
+function withImageNames({ providers, secrets }: Services, { plan }: FolderScenario) {
+  const blueprint = stockBlueprintOf(secrets, plan);
   const images = providers.get(HOST)?.images() ?? [];
   const systems = blueprint.systems.map((system) => ({
     ...system,

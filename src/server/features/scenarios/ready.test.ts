@@ -12,7 +12,7 @@ import { getScenario, listScenarios, startDemoEvent } from '../../../contract/sc
 import { scenarioFile } from '../../../contract/scenarios/scenario-file.ts';
 import { submitFlag } from '../../../contract/scoring/endpoints.ts';
 import { packagePath } from '../../../os/package-root.ts';
-import { launchScript } from '../range-files/launch-script.ts';
+import { setupScript } from '../scripts/parts.ts';
 import { installScenarios } from './install.ts';
 
 const EXAMPLES = packagePath('examples/scenarios');
@@ -130,7 +130,7 @@ test("a launch script writes files as they are, and ends as the system's own scr
   const path = join(await scratch(), "it's/new.sh");
   const text = '#!/bin/sh\necho "$HOME" `id` \\\nEOF\n';
   const run = (script: string) =>
-    execFileSync('sh', ['-c', launchScript([{ path, text }], script)!]).toString();
+    execFileSync('sh', ['-c', setupScript([{ path, text }], script)]).toString();
   expect(run('echo done')).toBe('done\n');
   expect(await readFile(path, 'utf8')).toBe(text);
   expect((await stat(path)).mode & 0o777).toBe(0o755);

@@ -1,6 +1,6 @@
 import { ApiError, rejectProblems } from '../../../contract/errors.ts';
 import * as api from '../../../contract/scripts/endpoints.ts';
-import { scriptOrderProblem } from '../../../contract/scripts/entities.ts';
+import { scriptOrderProblem, scriptProblems } from '../../../contract/scripts/entities.ts';
 import { connectProblem, systemActionProblem } from '../../../contract/systems/states.ts';
 import { systemNotFound } from '../../access/range-access.ts';
 import type { Tx } from '../../platform/database/database.ts';
@@ -45,7 +45,12 @@ function saveScript(services: Services, { system, input }: Call<typeof api.saveS
       throw ApiError.onField('After', 'This range has no such system');
     rejectProblems({ After: scriptOrderProblem(system.id, order.set(system.id, afterSystemIds)) });
 
-    const script = { type: input.Type, source: input.Source, afterSystemIds, repeatable: false };
+    const former = systems.find(({ id }) => id === system.id);
+    const { Type: type, Source: source, Setup: setup = former?.scriptSetup ?? '' } = input;
+    rejectProblems(scriptProblems({ ...input, Setup: setup }));
+
+    const built = Boolean(former?.scriptBuilt) && setup === former?.scriptSetup;
+    const script = { type, source, setup, built, afterSystemIds, repeatable: false };
     const { id } = await tx
       .insertInto('launchScripts')
       .values({ ...script, id: newId('script'), systemId: system.id, status: 'not run' })
@@ -65,6 +70,8 @@ function runScript(services: Services, { actor, range, system: { id, name } }: C
       connectProblem({ State: system.state, EC2State: powerStateOf(system) }, adminBoxOn(change.systems)) ??
       systemActionProblem('change', system.state);
     if (problem) throw new ApiError('wrong_state', problem);
+    if (system.scriptBuilt && !system.scriptSource)
+      throw new ApiError('wrong_state', 'Its set-up has built this disk already, and it has no other script');
 
     await change.tx
       .updateTable('launchScripts')
@@ -77,16 +84,20 @@ function runScript(services: Services, { actor, range, system: { id, name } }: C
 
 async function saveParameters(services: Services, { range, input }: Call<typeof api.saveParameters>) {
   const saved = await services.db.transaction().execute(async (tx) => {
-    assertListUnchanged(presentParameters(await lockRange(tx, range.id)), input.Version, 'parameters');
+    assertListUnchanged(
+      presentParameters(services.secrets, await lockRange(tx, range.id)),
+      input.Version,
+      'parameters',
+    );
     return tx
       .updateTable('ranges')
-      .set(parameterColumns(input.Parameters))
+      .set(parameterColumns(services.secrets, input.Parameters))
       .where('id', '=', range.id)
-      .returning(['variables', 'variableNotes'])
+      .returning(['sealedVariables', 'variableNotes'])
       .executeTakeFirstOrThrow();
   });
   announceRange(services, range.id);
-  return { Version: parameterFields(saved).LaunchScriptParamsVersion };
+  return { Version: parameterFields(services.secrets, saved).LaunchScriptParamsVersion };
 }
 
 export const scripts: Feature = {
@@ -102,6 +113,8 @@ export const scripts: Feature = {
           InstanceId: system.id,
           Type: script.type,
           Source: script.source,
+          Setup: script.setup,
+          Built: script.built,
           After,
           Result: script.status,
         };

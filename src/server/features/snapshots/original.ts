@@ -3,6 +3,7 @@ import type { Db, Tx } from '../../platform/database/database.ts';
 import type { SnapshotContents } from '../../platform/database/tables/captures.ts';
 import { newId } from '../../platform/ids.ts';
 import { insertCapture } from '../captures/request.ts';
+import { runsScriptAtLaunch } from '../scripts/parts.ts';
 
 interface Launch {
   tx: Tx;
@@ -29,7 +30,9 @@ async function nameSources({ tx, range }: Launch, systems: SnapshotContents['sys
 
 /** One system's script or playbook may well change another, so a single one has every disk saved. */
 export async function insertOriginal(launch: Launch, { subnets, systems: launched }: SnapshotContents) {
-  const { captureId, systems } = launched.some(({ script, playbooks }) => script ?? playbooks?.length)
+  const { captureId, systems } = launched.some(
+    (system) => runsScriptAtLaunch(system) || system.playbooks?.length,
+  )
     ? await insertCapture(launch.tx, { ...launch, purpose: 'original' }, launched)
     : await nameSources(launch, launched);
   const contents = JSON.stringify({ subnets, systems });

@@ -33,6 +33,8 @@ export const systemsOf = (db: Db, rangeId: string) =>
       'script.id as scriptId',
       'script.type as scriptType',
       'script.source as scriptSource',
+      'script.setup as scriptSetup',
+      'script.built as scriptBuilt',
       'script.status as scriptStatus',
       'script.afterSystemIds as scriptAfter',
       'script.repeatable as scriptRepeatable',
@@ -50,6 +52,8 @@ export function scriptOf(system: FullSystem) {
     type: system.scriptType,
     status: system.scriptStatus,
     source: system.scriptSource ?? '',
+    setup: system.scriptSetup ?? '',
+    built: system.scriptBuilt ?? false,
     afterSystemIds: system.scriptAfter ?? [],
     repeatable: system.scriptRepeatable ?? false,
   };

@@ -1,9 +1,10 @@
-// Finds a system of a team's range for a check or an inject, and tells our trouble from the team's.
 import type { Duplex } from 'node:stream';
 import type { TeamScript } from '../../../contract/flags/scripts.ts';
 import type { SystemState } from '../../../contract/systems/states.ts';
 import type { Work } from '../../../engine/provider.ts';
 import { runScript } from '../../../engine/scripts.ts';
+// Finds a system of a team's range for a check or an inject, and tells our trouble from the team's.
+import { openValues } from '../../platform/sealed-values.ts';
 import type { Services } from '../../platform/services.ts';
 import { providerOf } from '../hosting/hosts.ts';
 import { pinFirstHostKey } from '../systems/first-host-key.ts';
@@ -41,6 +42,7 @@ export async function siteOf(services: Services, teamId: string, address: string
   /** As root, over a connection that the caller has dialled and will close. */
   async function runAsRoot(connection: Duplex, { ScriptType, Script }: TeamScript, work: Work) {
     const target = { rangeId, address };
+    const variables = openValues(services.secrets, sealedVariables);
     const hostPublicKey = knownKey || (await pinFirstHostKey(services, { host }, systemId, target));
     return runScript(
       { dial: () => Promise.resolve(connection) },
@@ -50,7 +52,7 @@ export async function siteOf(services: Services, teamId: string, address: string
     );
   }
 
-  const { id: rangeId, host, sealedPrivateKey, variables } = range;
+  const { id: rangeId, host, sealedPrivateKey, sealedVariables } = range;
   const { id: systemId, hostPublicKey: knownKey } = system;
   return { rangeId, systemId, dial, runAsRoot };
 }

@@ -1,4 +1,3 @@
-import { rejectProblems } from '../../../contract/errors.ts';
 import type { launchRange } from '../../../contract/ranges/endpoints.ts';
 import { accessTemplateOrCopy } from '../../access/template-access.ts';
 import type { Tx } from '../../platform/database/database.ts';
@@ -10,6 +9,7 @@ import { assertWithinQuota, demandOf } from '../hosting/quotas.ts';
 import { type Blueprint, insertRange, type Launch } from '../ranges/blueprint.ts';
 import { rangeChanged } from '../ranges/intent.ts';
 import { assertHostHasRoom } from '../ranges/limits.ts';
+import { personalise } from './personalise.ts';
 import { type HeldTemplate, holdTemplate } from './versions.ts';
 
 /** The columns in which a range remembers where it came from. */
@@ -41,24 +41,12 @@ export async function assertQuotaForTemplate(
   await assertWithinQuota(provider, demandOf(provider, blueprint, ranges));
 }
 
-function withValues({ variables = {} }: Blueprint, given: Record<string, string> = {}) {
-  const unknown = Object.keys(given).filter((name) => !Object.hasOwn(variables, name));
-  rejectProblems(
-    Object.fromEntries(
-      unknown.map((name) => [`Variables.${name}`, `This template has no parameter "${name}"`]),
-    ),
-  );
-  return { ...variables, ...given };
-}
-
 interface TemplateLaunch extends Omit<Launch, 'provider'> {
   templateId: string;
   /** The newest when absent. */
   version?: number | null;
   /** The template's usual host when absent. */
   region: string | null | undefined;
-  /** Values for its parameters. */
-  variables?: Record<string, string>;
   /** What the range should have in place of the template's own. */
   overrides?: Partial<Blueprint>;
 }
@@ -70,7 +58,7 @@ interface TemplateLaunch extends Omit<Launch, 'provider'> {
 export async function insertRangeFromTemplate(
   services: Services,
   tx: Tx,
-  { templateId, version, region, variables, overrides, ...launch }: TemplateLaunch,
+  { templateId, version, region, overrides, ...launch }: TemplateLaunch,
 ) {
   const held = await holdTemplate(tx, templateId, version);
   const { provider, blueprint: placed } = await chooseHost(
@@ -79,7 +67,7 @@ export async function insertRangeFromTemplate(
     orderOf(held, launch.organisationId),
     region,
   );
-  const blueprint = { ...placed, variables: withValues(placed, variables), ...overrides };
+  const blueprint = { ...placed, ...overrides };
   await assertHostHasRoom(provider, blueprint.systems.length);
   const started = await insertRange(
     tx,
@@ -99,15 +87,20 @@ export async function launchTemplate(
   const template = await accessTemplateOrCopy(services.db, actor, templateId);
   const what = { templateId: template.id, organisationId: actor.organisationId, region: input.Host };
   await assertQuotaForTemplate(services, what);
-  const started = await services.db.transaction().execute((tx) =>
-    insertRangeFromTemplate(services, tx, {
+  const held = await holdTemplate(services.db, template.id);
+  const { overrides, putReadmes } = await personalise(services, held, input.Variables);
+  const started = await services.db.transaction().execute(async (tx) => {
+    const inserted = await insertRangeFromTemplate(services, tx, {
       ...what,
       userId: actor.userId,
       name: input.Name ?? template.name,
       description: input.Description ?? template.description,
-      variables: input.Variables,
-    }),
-  );
+      version: held.version,
+      overrides,
+    });
+    await putReadmes(tx, inserted.VpcId);
+    return inserted;
+  });
   rangeChanged(services, started.VpcId);
   return started;
 }

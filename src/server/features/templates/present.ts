@@ -5,8 +5,9 @@ import type { Actor } from '../../access/actor.ts';
 import { canEditTemplate } from '../../access/template-access.ts';
 import type { TemplateRow } from '../../platform/database/tables/captures.ts';
 import type { Services } from '../../platform/services.ts';
-import { adminBoxOf, type Blueprint } from '../ranges/blueprint.ts';
+import { adminBoxOf, type Blueprint, type BlueprintSystem } from '../ranges/blueprint.ts';
 import { presentParameters } from '../scripts/parameters.ts';
+import { partsAtLaunch, runsScriptAtLaunch } from '../scripts/parts.ts';
 import { priceOf } from '../systems/present.ts';
 import { newestVersion, stateOf, type Version, versionsOf } from './versions.ts';
 
@@ -41,11 +42,17 @@ export const presentVersion = (row: Version): TemplateVersion => ({
 /** Every launch adds the Admin Box that its host has. */
 function systemsIn(blueprint: Blueprint, provider: Provider | undefined) {
   const own = blueprint.systems.map((system) => ({ ...system, adminBox: false }));
-  return provider ? [{ ...adminBoxOf(provider, blueprint), script: undefined }, ...own] : own;
+  return provider ? [{ ...adminBoxOf(provider, blueprint), script: undefined, playbooks: [] }, ...own] : own;
+}
+
+function scriptAtLaunch(system: Pick<BlueprintSystem, 'script' | 'savedDiskId'>) {
+  if (!system.script || !runsScriptAtLaunch(system)) return undefined;
+  const { builds, personalises } = partsAtLaunch(system);
+  return { Type: system.script.type, After: system.script.after, Builds: builds, Personalises: personalises };
 }
 
 export async function presentTemplate(
-  { db, providers }: Services,
+  { db, providers, secrets }: Services,
   actor: Actor,
   template: TemplateRow,
 ): Promise<Template> {
@@ -85,9 +92,10 @@ export async function presentTemplate(
       Cost: hourlyCost(priceOf(types, system), system.diskGb),
       AdminBox: system.adminBox,
       Attacker: system.attacker,
-      LaunchScript: system.script && { Type: system.script.type, After: system.script.after },
+      LaunchScript: scriptAtLaunch(system),
+      LaunchPlaybooks: system.playbooks?.map(({ name }) => name) ?? [],
     })),
-    LaunchScriptParams: presentParameters(blueprint ?? {}),
+    LaunchScriptParams: presentParameters(secrets, blueprint ?? {}),
     resources: { RAM: total('RAM'), vCPU: total('vCPU') },
     Locked: template.locked,
     Own: template.ownerId === actor.userId,

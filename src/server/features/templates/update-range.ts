@@ -5,21 +5,23 @@ import type { Db } from '../../platform/database/database.ts';
 import type { RangeRow } from '../../platform/database/tables/ranges.ts';
 import { PUBLIC_ORGANISATION } from '../../platform/database/tables/scenarios.ts';
 import type { Call } from '../../platform/http/routes.ts';
+import { openValues } from '../../platform/sealed-values.ts';
 import type { Services } from '../../platform/services.ts';
 import { collectSoon } from '../captures/collect.ts';
 import { systemsWithDisks } from '../captures/request.ts';
 import { copyDocuments } from '../documents/copy.ts';
 import { chooseHost } from '../hosting/choice.ts';
 import { regionOf } from '../hosting/names.ts';
-import { type Blueprint, insertContents, rangeColumnsOf } from '../ranges/blueprint.ts';
-import { changeRange, wantRange } from '../ranges/intent.ts';
+import { insertContents, rangeColumnsOf } from '../ranges/blueprint.ts';
+import { changeRange, lockRange, wantRange } from '../ranges/intent.ts';
 import { assertHostHasRoom, assertWithinLimits } from '../ranges/limits.ts';
 import { subnetsOf } from '../ranges/present.ts';
 import { systemsOf } from '../systems/queries.ts';
 import { retireSystems } from '../systems/retire.ts';
 import { lineageOf, orderOf } from './launch.ts';
+import { personalise } from './personalise.ts';
 import { pinnedVersionOf } from './pins.ts';
-import { holdTemplate } from './versions.ts';
+import { type HeldTemplate, holdTemplate } from './versions.ts';
 
 /** Whoever may relaunch the range needs no access to the template, but it must still be open to their organisation. */
 async function templateOf(db: Db, range: RangeRow) {
@@ -56,28 +58,34 @@ export async function previewUpdate({ db }: Services, { range }: Call<typeof api
 }
 
 /** What was chosen for this range outlasts the update: its parameters' values, its auto-off and its way out. */
-function keepingChoices(blueprint: Blueprint, range: RangeRow): Blueprint {
-  const { variables = {} } = blueprint;
-  const chosen = Object.entries(range.variables).filter(([name]) => Object.hasOwn(variables, name));
+async function keepingChoices(services: Services, held: HeldTemplate, range: RangeRow) {
+  const defaults = openValues(services.secrets, held.blueprint.sealedVariables);
+  const chosen = Object.entries(openValues(services.secrets, range.sealedVariables)).filter(([name]) =>
+    Object.hasOwn(defaults, name),
+  );
+  const { overrides, putReadmes } = await personalise(services, held, Object.fromEntries(chosen));
   const { internet, autoOffHours } = range;
-  return { ...blueprint, internet, autoOffHours, variables: { ...variables, ...Object.fromEntries(chosen) } };
+  return { overrides: { ...overrides, internet, autoOffHours }, putReadmes };
 }
 
 export async function updateRange(
   services: Services,
   { rangeId, userId, previewed }: { rangeId: string; userId: string; previewed?: number },
 ) {
+  const asked = await services.db.transaction().execute((tx) => lockRange(tx, rangeId));
+  const expected = await templateOf(services.db, asked);
+  const { overrides, putReadmes } = await keepingChoices(services, expected, asked);
   const started = await changeRange(services, { rangeId, userId, title: 'Update Range' }, async (change) => {
     const { tx, range, systems, operationId } = change;
     const held = await templateOf(tx, range);
-    if (previewed !== undefined && previewed !== held.version)
+    if (held.version !== expected.version || held.version !== (previewed ?? held.version))
       throw new ApiError(
         'conflict',
         `The range would now get version ${held.version}. Look at the preview again`,
       );
     const order = orderOf(held, range.organisationId);
     const { provider, blueprint: placed } = await chooseHost(services, tx, order, regionOf(range.host));
-    const blueprint = keepingChoices(placed, range);
+    const blueprint = { ...placed, ...overrides };
     const running = systemsWithDisks(systems).filter(({ power }) => power === 'on');
     await assertHostHasRoom(provider, Math.max(0, blueprint.systems.length - running.length));
 
@@ -103,6 +111,7 @@ export async function updateRange(
       blueprint,
     );
     await copyDocuments(tx, held.template.id, rangeId, { replace: true });
+    await putReadmes(tx, rangeId);
     await assertWithinLimits(tx, range.organisationId);
   });
   await collectSoon(services);

@@ -10,6 +10,7 @@ import eventPauses from './event-pauses.ts';
 import eventVersions from './event-versions.ts';
 import events from './events.ts';
 import imageImports from './image-imports.ts';
+import launchValues from './launch-values.ts';
 import people from './people.ts';
 import playbooks from './playbooks.ts';
 import pulls from './pulls.ts';
@@ -49,4 +50,5 @@ export const migrations: Record<string, string> = {
   eventPauses,
   teamCodes,
   databaseId,
+  launchValues,
 };

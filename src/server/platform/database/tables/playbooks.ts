@@ -7,7 +7,7 @@ export interface LaunchPlaybook {
   playbookId: string;
   name: string;
   contentId: string;
-  variables?: Record<string, string>;
+  sealedVariables?: string;
 }
 
 export interface PlaybookTables {

@@ -38,7 +38,9 @@ interface RangeColumns extends Reconciled, RangeTeamColumns {
   /** When it was last in use, which is where auto-off counts from. */
   activeAt: Generated<Date>;
   /** The launch scripts' environment. */
-  variables: OptionalJson<Record<string, string>>;
+  sealedVariables: string | null;
+  /** Where its file put those values into its domain, apps and readmes. See `range-files/fillings.ts`. */
+  sealedFillings: string | null;
   /** What each variable is for. */
   variableNotes: OptionalJson<Record<string, string>>;
   /** Null once the template is deleted. Its name and version stay. */
@@ -120,7 +122,11 @@ export interface RangeTables {
     id: string;
     systemId: string;
     type: ScriptType;
+    /** Personalises each copy. It may be empty where there is a `setup`. */
     source: string;
+    /** A shell script that builds the disk, and so runs before `source` until it is `built`. */
+    setup: Generated<string>;
+    built: Generated<boolean>;
     afterSystemIds: Generated<string[]>;
     /** Safe to run again after an interruption, as our own scripts are. */
     repeatable: Generated<boolean>;
