@@ -68,6 +68,7 @@ test('the blank wizard explains each mistake, and launches what was entered', as
     await expect(button(page, 'Launch')).toBeEnabled();
   });
 
+  page.once('dialog', (question) => question.accept());
   await link(page, 'Exit').click();
   await link(rangeTile(page, 'Office'), 'Manage').click();
   await expectState(systemRow(page, 'Admin Box'), 'running');

@@ -113,6 +113,7 @@ test('a builder shapes a range by hand, and its machine follows', async ({ page,
 
   await test.step('credentials', async () => {
     await range.output(InstanceId, 'useradd -m smith && echo smith:tongs | chpasswd');
+    page.once('dialog', (question) => question.accept());
     await tab('System', 'Credentials').click();
     await field(page, 'Username').fill('smith');
     await field(page, 'Password').fill('tongs');

@@ -1,5 +1,6 @@
 import { expect, type Page } from '@playwright/test';
 import { saveApp } from '../../src/contract/apps/endpoints.ts';
+import { createApiKey } from '../../src/contract/auth/account.ts';
 import { signIn } from '../../src/contract/auth/endpoints.ts';
 import { streamChanges } from '../../src/contract/changes.ts';
 import { type Endpoint, toRequest } from '../../src/contract/endpoint.ts';
@@ -7,6 +8,7 @@ import { createEvent, getEvent, updateEvent, updateEventFlags } from '../../src/
 import { getJoinLink, setJoinLink } from '../../src/contract/events/joining.ts';
 import { getEventInjects, updateEventInjects } from '../../src/contract/injects/endpoints.ts';
 import { saveDhcp, saveSubnet } from '../../src/contract/network/endpoints.ts';
+import { saveLaunchPlaybooks } from '../../src/contract/playbooks/endpoints.ts';
 import { saveRangeSettings } from '../../src/contract/ranges/settings.ts';
 import { createScenario, updateScenario } from '../../src/contract/scenarios/endpoints.ts';
 import { saveScript } from '../../src/contract/scripts/endpoints.ts';
@@ -16,6 +18,7 @@ import { editTemplate } from '../../src/contract/templates/endpoints.ts';
 import { getUser, inviteUsers, updateUser } from '../../src/contract/users/endpoints.ts';
 import { hashPassword } from '../../src/server/features/auth/password-hash.ts';
 import { OPERATOR } from '../support/installation.ts';
+import { playOf, sendPlaybook } from '../support/playbooks.ts';
 import { blankRange, finished } from '../support/ranges.ts';
 import { templateOf } from '../support/templates.ts';
 import { expectAccessible } from './support/accessibility.ts';
@@ -243,5 +246,22 @@ test('two authors edit one list of flags, and one of injects', async ({ page, ap
   expect(await injects()).toMatchObject([
     { InjectId: storm!.InjectId, Minute: 30, Announcement: 'Hail' },
     { Name: 'Calm' },
+  ]);
+});
+
+test('a playbook is added to the latest list of those that run at launch', async ({ page, api, server }) => {
+  const range = await blankRange(api);
+  const system = { VpcId: range.VpcId, InstanceId: await range.add() };
+  const caller = { url: server.url, token: (await api(createApiKey, { name: 'Uploads' })).Key };
+  const { PlaybookId } = await sendPlaybook(caller, playOf('Theirs', [{ ping: null }]));
+  await sendPlaybook(caller, playOf('Mine', [{ ping: null }]));
+
+  await page.goto(`/labs/${system.VpcId}/systems/${system.InstanceId}/playbooks/catalog`);
+  await button(page, 'Run Mine at launch').click();
+  await api(saveLaunchPlaybooks, { ...system, Playbooks: [{ PlaybookId }] });
+  await submitAndRead(page.getByRole('dialog'), saveLaunchPlaybooks);
+  expect((await range.system(system.InstanceId)).LaunchPlaybooks).toMatchObject([
+    { Name: 'Theirs' },
+    { Name: 'Mine' },
   ]);
 });
