@@ -1,5 +1,8 @@
 import { expect } from '@playwright/test';
+import { getRange } from '../../src/contract/ranges/endpoints.ts';
+import { takeSnapshot } from '../../src/contract/snapshots/endpoints.ts';
 import { addSystem, execCommand } from '../../src/contract/systems/endpoints.ts';
+import { finished } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';
 import {
@@ -91,11 +94,27 @@ test('the add-system wizard explains each mistake, and makes the machine that wa
   await link(page, 'Mail Relay').click();
   await expect(page.getByRole('region', { name: 'Overview' })).toContainText('5 GB');
   await expectAccessible(page);
+  const { InstanceId } = (await api(getRange, { vpcId: VpcId })).Systems.find(
+    ({ Name }) => Name === 'Mail Relay',
+  )!;
+  await finished(api, api(takeSnapshot, { VpcId, InstanceId, CustomerName: 'Before the patch' }));
   await link(page, 'Delete').click();
+  await expect(page.getByText('Before the patch')).toBeVisible();
   await button(page, 'Delete System').click();
+  await expect(page.getByRole('dialog')).toContainText('Before the patch');
+  await expectAccessible(page);
   await confirm(page, 'Delete System');
   await expect(systemRow(page, UNBROKEN)).toBeVisible();
   await expect(systemRow(page, 'Mail Relay')).toBeHidden(BOOT);
+
+  await test.step('a partly stopped range can be started', async () => {
+    await button(page, `Stop ${UNBROKEN}`).click();
+    await expect(button(page, 'Start')).toBeVisible(BOOT);
+    await expectAccessible(page);
+    await button(page, 'Start').click();
+    await expect(button(page, `Reboot ${UNBROKEN}`)).toBeEnabled(BOOT);
+    await expect(button(page, 'Start')).toBeHidden();
+  });
 });
 
 test('power acts on a system and on the range, and the Admin Box asks first', async ({

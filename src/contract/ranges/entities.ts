@@ -37,6 +37,7 @@ export const rangeSummary = z.object({
   State: rangeState,
   LastChange: epochMs,
   Pending: z.boolean().describe('Whether work is under way in the range'),
+  PartlyStopped: z.boolean().describe('Some of its systems are on, and others could be started'),
   Failure: z.string().optional().describe('Why the network could not be made, or the range not be deleted'),
   VpcCidr: z.string(),
   Host: z.string().describe('Where it runs: `local` for this machine, or an AWS region'),
@@ -60,7 +61,10 @@ export const range = rangeSummary.extend({
   AdminBoxOn: z.boolean().describe('Consoles work only while it is'),
   AttackerInterface: z.string(),
   Internet: z.boolean(),
-  ContainsMalware: z.boolean().optional().describe('Its scenario did, so `Internet` cannot be turned on'),
+  ContainsMalware: z
+    .boolean()
+    .optional()
+    .describe('It holds the disks of a scenario that does, so `Internet` cannot be turned on'),
   EgressOff: z
     .boolean()
     .describe('The operator has closed the way out for every range, whatever its switch says'),

@@ -38,6 +38,7 @@ function PowerButton({ range, Power }: { range: RangeSummary; Power: keyof typeo
 
 export const RangePower = ({ range }: { range: RangeSummary }) => (
   <>
+    {range.PartlyStopped && range.State !== 'Stopping' && <PowerButton range={range} Power="on" />}
     <PowerButton
       range={range}
       Power={range.State === 'Stopped' || range.State === 'Stopping' ? 'on' : 'off'}

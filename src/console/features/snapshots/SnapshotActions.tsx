@@ -14,6 +14,7 @@ import { useAction } from '../../api/action.ts';
 import { ActionButton, IconButton } from '../../ui/ActionButton.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { Consequences } from '../ranges/Consequences.tsx';
+import { RetryButton } from '../ranges/RetryButton.tsx';
 import { snapshotNamesOf } from '../systems/losses.ts';
 
 export interface SnapshotRow {
@@ -118,6 +119,7 @@ function DeleteButton(row: SnapshotRow) {
 
 export const SnapshotActions = (row: SnapshotRow) => (
   <>
+    {row.snapshot.SnapId === ORIGINAL && row.snapshot.Failure && <RetryButton range={row.range} />}
     <RevertButton {...row} />
     <DeleteButton {...row} />
   </>

@@ -67,6 +67,7 @@ export function presentSummary(
     State: rangeStateOf(range, systems),
     LastChange: Math.max(...[range, ...systems].map(({ changedAt }) => changedAt.getTime())),
     Pending: !range.failure && (range.plantingFlags || [range, ...systems].some(({ settled }) => !settled)),
+    PartlyStopped: on.length > 0 && seen.some(({ state }) => state === 'stopped'),
     Failure: range.failure ? (abilities.canView ? range.failure : FAILED) : undefined,
     VpcCidr: range.cidr,
     Host: regionOf(range.host),

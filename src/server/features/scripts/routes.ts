@@ -7,10 +7,13 @@ import type { Tx } from '../../platform/database/database.ts';
 import { type Call, type Feature, handle } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
+import { openOperation } from '../operations/operations.ts';
+import { failedLaunchJobs } from '../playbooks/at-launch.ts';
 import { announceRange, changeRange, lockRange, wantSystems } from '../ranges/intent.ts';
 import { assertListUnchanged } from '../ranges/list-version.ts';
+import { retakeOriginal } from '../snapshots/original.ts';
 import { adminBoxOn, powerStateOf } from '../systems/present.ts';
-import { type FullSystem, scriptOf, systemsOf } from '../systems/queries.ts';
+import { type FullSystem, scriptOf, scriptUnfinished, systemsOf } from '../systems/queries.ts';
 import { parameterColumns, parameterFields, presentParameters } from './parameters.ts';
 
 const scriptNotFound = () => new ApiError('not_found', 'could not find script');
@@ -59,6 +62,24 @@ function saveScript(services: Services, { system, input }: Call<typeof api.saveS
       .executeTakeFirstOrThrow();
     return { ScriptId: id };
   });
+}
+
+/** With a failed script goes the failure of its system, and what stood in the way of the original. */
+async function deleteScript(
+  services: Services,
+  { actor, range, system: { id } }: Call<typeof api.deleteScript>,
+) {
+  await editScript(services, { id, rangeId: range.id }, async (tx, systems) => {
+    await tx.deleteFrom('launchScripts').where('systemId', '=', id).execute();
+    const system = systems.find((each) => each.id === id);
+    if (!system || !scriptUnfinished(system) || system.state === 'launch failed') return;
+    if (failedLaunchJobs(system).length > 0) return;
+    await tx.updateTable('systems').set({ failure: null }).where('id', '=', id).execute();
+    const title = `Delete the launch script of ${system.name}`;
+    await retakeOriginal(tx, range.id, await openOperation(tx, { range, title, userId: actor.userId }));
+  });
+  services.reconciler.nudge(range.id);
+  return {};
 }
 
 function runScript(services: Services, { actor, range, system: { id, name } }: Call<typeof api.runScript>) {
@@ -126,12 +147,7 @@ export const scripts: Feature = {
 
     handle(api.runScript, runScript),
 
-    handle(api.deleteScript, (services, { system }) =>
-      editScript(services, system, async (tx) => {
-        await tx.deleteFrom('launchScripts').where('systemId', '=', system.id).execute();
-        return {};
-      }),
-    ),
+    handle(api.deleteScript, deleteScript),
 
     handle(api.getScriptOutput, async ({ db }, { range, input }) => {
       const script = await db

@@ -1,4 +1,5 @@
 import { ORIGINAL } from '../../../contract/snapshots/entities.ts';
+import { anyOf } from '../../platform/database/columns.ts';
 import type { Db, Tx } from '../../platform/database/database.ts';
 import type { SnapshotContents } from '../../platform/database/tables/captures.ts';
 import { newId } from '../../platform/ids.ts';
@@ -42,20 +43,52 @@ export async function insertOriginal(launch: Launch, { subnets, systems: launche
     .execute();
 }
 
-/** A launch that failed has no original. It gets another chance with a retry, and when a script succeeds. */
+/** A system that has been deleted can never be saved, so the original goes without it. Gives how many are left. */
+async function leaveOutDeleted(tx: Db, rangeId: string, { captureId, contents }: Original) {
+  const present = await tx
+    .selectFrom('systems')
+    .select('id')
+    .where((system) => system.and({ rangeId, deleted: false }))
+    .execute();
+  const systems = contents.systems.filter(({ id }) => present.some((system) => system.id === id));
+  const gone = contents.systems.filter((system) => !systems.includes(system)).map(({ id }) => id);
+  if (gone.length === 0) return systems.length;
+  await tx
+    .deleteFrom('captureDisks')
+    .where('captureId', '=', captureId)
+    .where('systemId', '=', anyOf(gone))
+    .execute();
+  await tx
+    .updateTable('snapshots')
+    .set({ contents: JSON.stringify({ ...contents, systems }) })
+    .where('captureId', '=', captureId)
+    .execute();
+  return systems.length;
+}
+
+export const failedOriginalOf = (db: Db, rangeId: string) =>
+  db
+    .selectFrom('snapshots')
+    .innerJoin('captures', 'captures.id', 'snapshots.captureId')
+    .select(['captureId', 'contents'])
+    .where('snapshots.rangeId', '=', rangeId)
+    .where('snapshots.id', '=', ORIGINAL)
+    .where('status', '=', 'failed')
+    .executeTakeFirst();
+
+type Original = NonNullable<Awaited<ReturnType<typeof failedOriginalOf>>>;
+
+/**
+ * A launch that failed has no original. It gets another chance with a retry, when a script succeeds, and when
+ * the script or the system that failed is deleted.
+ */
 export async function retakeOriginal(tx: Db, rangeId: string, operationId: string) {
+  const original = await failedOriginalOf(tx, rangeId);
+  if (!original) return;
+  const status = (await leaveOutDeleted(tx, rangeId, original)) > 0 ? 'pending' : 'ready';
   await tx
     .updateTable('captures')
-    .set({ status: 'pending', failure: null, operationId })
-    .where('status', '=', 'failed')
-    .where(
-      'id',
-      'in',
-      tx
-        .selectFrom('snapshots')
-        .select('captureId')
-        .where('rangeId', '=', rangeId)
-        .where('id', '=', ORIGINAL),
-    )
+    .set({ status, failure: null, operationId })
+    .where((capture) => capture.and({ id: original.captureId, status: 'failed' }))
     .execute();
 }

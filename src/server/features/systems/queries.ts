@@ -59,6 +59,9 @@ export function scriptOf(system: FullSystem) {
   };
 }
 
+export const scriptUnfinished = ({ scriptStatus }: FullSystem) =>
+  scriptStatus === 'failed' || scriptStatus === 'interrupted';
+
 export const primaryAddressOf = (system: Pick<FullSystem, 'interfaces'>) =>
   system.interfaces[0]?.address ?? '';
 
