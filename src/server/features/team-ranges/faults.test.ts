@@ -60,14 +60,17 @@ test('a refused reset names no system that the team has yet to find', async () =
   await finished(manager.call, reverting);
 });
 
-test("an individual's range goes with their account", async () => {
+test("an individual's range outlasts their account, until their team is deleted", async () => {
   const event = await anEventWithRanges(server);
   const alone = await event.addPlayer();
   const { VpcId } = await alone.call(api.launchTeamRange, alone);
   await event.reach('Ready');
   await event.manager.call(removeUsers, { userIds: [alone.userId] });
+  expect((await event.list()).Teams).toMatchObject([
+    { VpcId, State: 'Ready', Name: expect.not.stringContaining('@') },
+  ]);
+  await event.manager.call(deleteTeam, { eventId: event.eventId, teamId: alone.teamId });
   await gone(VpcId);
-  expect((await event.list()).Teams).toEqual([]);
 });
 
 test('a cleanup that fails is tried again an hour later', async () => {

@@ -111,10 +111,13 @@ async function hasPlayed(tx: Tx, teamId: string) {
 }
 
 /** An individual who has a range or a score leaves them behind as a team without members. */
+export async function leaveBehind(tx: Tx, team: TeamRow, shownAs: string) {
+  await ((await hasPlayed(tx, team.id)) ? keepUnderName(tx, team, shownAs) : deleteTeam(tx, team));
+}
+
 export async function move(tx: Tx, userId: string, to: TeamRow) {
   if ((await teamOfUser(tx, to.eventId, userId))?.id === to.id) return;
   const { team, individualName } = await takeOffTeam(tx, to.eventId, userId);
-  if (individualName !== undefined)
-    await ((await hasPlayed(tx, team.id)) ? keepUnderName(tx, team, individualName) : deleteTeam(tx, team));
+  if (individualName !== undefined) await leaveBehind(tx, team, individualName);
   await tx.insertInto('teamMembers').values({ eventId: to.eventId, teamId: to.id, userId }).execute();
 }
