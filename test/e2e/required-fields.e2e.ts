@@ -1,5 +1,5 @@
-// Each form is sent with only what it needs. Those of signing in, joining, AWS, the parent platform and
-// imported images need other servers, and their own files fill them in the same way.
+// Each form is sent with only what it needs. The forms of signing in, passwords, MFA, joining, AWS, the parent
+// platform and imported images are sent in their own files.
 import { expect, type Locator, type Page } from '@playwright/test';
 import { saveApp } from '../../src/contract/apps/endpoints.ts';
 import { createApiKey, updateOwnName } from '../../src/contract/auth/account.ts';
@@ -7,7 +7,13 @@ import { exportScenario, importBundle } from '../../src/contract/bundles/endpoin
 import { createImage } from '../../src/contract/custom-images/endpoints.ts';
 import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
 import { setJoinLink } from '../../src/contract/events/joining.ts';
-import { addParticipant, addTeam, importParticipants, renameTeam } from '../../src/contract/events/teams.ts';
+import {
+  addParticipant,
+  addTeam,
+  importParticipants,
+  moveParticipant,
+  renameTeam,
+} from '../../src/contract/events/teams.ts';
 import { updateEventInjects } from '../../src/contract/injects/endpoints.ts';
 import { saveDhcp, saveSubnet } from '../../src/contract/network/endpoints.ts';
 import { listOperations } from '../../src/contract/operations/endpoints.ts';
@@ -204,6 +210,11 @@ test("an event's forms", async ({ page, api }) => {
   await send(people, renameTeam, inDialog('Edit name of Pilots', 'Team name', 'Crew'));
   await send(people, addParticipant, inDialog('Add a member to Crew', 'Email', OPERATOR.email));
   await send(people, importParticipants, inDialog('Paste a list', 'Addresses and teams', 'lee@example.com'));
+  await button(page, 'Done').click();
+  await send(people, moveParticipant, {
+    open: 'Change team of lee@example.com',
+    fill: choose('New team', 'Crew'),
+  });
 
   await send(at('scoring'), giveAward, {
     open: 'Award or penalise Crew',

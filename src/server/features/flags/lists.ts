@@ -110,7 +110,10 @@ export async function saveFlags(
     .returning('version')
     .executeTakeFirstOrThrow();
   if (version !== undefined && version !== list.version - 1)
-    throw new ApiError('conflict', 'Someone else has changed this list. Cancel to see their changes.');
+    throw new ApiError(
+      'conflict',
+      'Someone else has changed this list. Look at their changes, and save again.',
+    );
 
   const fileIds = new Map((await filesOf(tx, listId)).map(({ id, fileId }) => [id, fileId]));
   rejectProblems(problemsOf(flags, fileIds));

@@ -55,7 +55,10 @@ export async function saveInjects(
     .returning('injectsVersion')
     .executeTakeFirstOrThrow();
   if (version !== undefined && version !== list.injectsVersion - 1)
-    throw new ApiError('conflict', 'Someone else has changed the injects. Cancel to see their changes.');
+    throw new ApiError(
+      'conflict',
+      'Someone else has changed the injects. Look at their changes, and save again.',
+    );
 
   const unclaimed = new Set((await injectRows(tx, listId)).map(({ id }) => id));
   for (const [position, { InjectId, Name, Minute, Announcement, Action }] of injects.entries()) {
