@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { sql } from 'kysely';
 import { describe, expect, inject, test } from 'vitest';
@@ -53,6 +53,19 @@ describe.runIf(inject('database').blankFolder)('the embedded database', () => {
       `${folder}/read.mjs`,
     ]);
     expect(stdout).toBe('300000000\n');
+    await rm(folder, { recursive: true });
+  });
+
+  test('starts again after a panic, as on a full disk, with all that it had acknowledged', async () => {
+    const folder = await newDataFolder();
+    const { pool, close } = await openEmbedded(`${folder}/server/db`);
+    await pool.query("create table notes as select 'kept' as text");
+    const [needed, away] = [`${folder}/server/db/pg_logical`, `${folder}/away`];
+    await rename(needed, away);
+    await expect(pool.query('checkpoint')).rejects.toThrow('The embedded database has stopped');
+    await rename(away, needed);
+    expect((await pool.query('select * from notes')).rows).toEqual([{ text: 'kept' }]);
+    await close();
     await rm(folder, { recursive: true });
   });
 

@@ -47,6 +47,21 @@ const database = await PGlite.create({
   ],
 });
 
+/** What PostgreSQL's loop throws to report an ordinary error. */
+const ERROR_STATUS = 100;
+
+// After a panic, such as on a full disk, PGlite swallows the abort and then spins for ever. The thread ends instead.
+const { Module: engine } = database;
+const runLoopOnce = engine['_PostgresMainLoopOnce'];
+engine['_PostgresMainLoopOnce'] = () => {
+  try {
+    runLoopOnce();
+  } catch (error) {
+    if ((error as { status?: number }).status !== ERROR_STATUS) process.exit(1);
+    throw error;
+  }
+};
+
 /** PGlite's other raw calls also parse each row, and keep it for as long as the database is open. */
 async function answer(batch: Uint8Array) {
   const parts: Buffer[] = [];
