@@ -1,11 +1,11 @@
-// Plays a whole event on PostgreSQL for a while: teams' ranges, players who submit, terminals in use, and one
+// Plays a whole event, on either database, for a while: teams' ranges, players who submit, terminals in use, and one
 // revert after another. It fails on any error, and if the server or the daemon grows over the second half.
 import { setMaxListeners } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { startInstallation } from '../test/support/installation.ts';
+import { type Installation, startInstallation } from '../test/support/installation.ts';
 import { startPostgres } from '../test/support/postgres.ts';
 import { daemonPidOf } from '../test/support/processes.ts';
 import { median, printMachine, verdict } from './report.ts';
@@ -18,11 +18,17 @@ const MAX_GROWTH = 0.1;
 const SAMPLE_MS = 1000;
 
 const { values: flags } = parseArgs({
-  options: { minutes: { type: 'string', default: '20' }, teams: { type: 'string', default: '100' } },
+  options: {
+    minutes: { type: 'string', default: '20' },
+    teams: { type: 'string', default: '100' },
+    database: { type: 'string', default: 'embedded' },
+  },
 });
 const [minutes, teamCount] = [Number(flags.minutes), Number(flags.teams)];
 if (!(minutes > 0) || !Number.isInteger(teamCount) || teamCount < 1)
   throw new Error('Give --minutes as a number and --teams as a whole number');
+if (!['embedded', 'postgres'].includes(flags.database))
+  throw new Error('Give --database as embedded or postgres');
 
 const residentMb = (pid: number | string) =>
   Number(/^VmRSS:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]) / 1024;
@@ -44,13 +50,13 @@ function reportMemory(name: string, samples: number[]) {
 const complaintsIn = (output: string) =>
   output.split('\n').filter((line) => /"level":[456]0|error|warning/i.test(line));
 
-async function soak(installation: Awaited<ReturnType<typeof startInstallation>>, databaseUrl: string) {
+async function soak(installation: Installation, databaseUrl: string | undefined) {
   await installation.hostReady();
   printMachine();
   const event = await prepareEvent(installation, databaseUrl, teamCount);
   const players = event.teams.flatMap((team) => team.players.map((token) => ({ team, token })));
   console.log(
-    `${teamCount} teams' ranges are up, with ${players.length} players. Soaking for ${minutes} minutes`,
+    `${teamCount} teams' ranges are up, with ${players.length} players. Soaking for ${minutes} minutes on the ${flags.database} database`,
   );
 
   const pids = { Server: installation.pid(), Daemon: await daemonPidOf(installation.data) };
@@ -87,10 +93,10 @@ async function soak(installation: Awaited<ReturnType<typeof startInstallation>>,
   return errors.length === 0 && steady.every(Boolean);
 }
 
-const postgres = await startPostgres();
+const postgres = flags.database === 'postgres' ? await startPostgres() : undefined;
 try {
-  const installation = await startInstallation({ DATABASE_URL: postgres.url });
-  process.exitCode = (await soak(installation, postgres.url).finally(installation.remove)) ? 0 : 1;
+  const installation = await startInstallation(postgres && { DATABASE_URL: postgres.url });
+  process.exitCode = (await soak(installation, postgres?.url).finally(installation.remove)) ? 0 : 1;
 } finally {
-  await postgres.stop();
+  await postgres?.stop();
 }

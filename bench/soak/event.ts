@@ -1,14 +1,14 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CamelCasePlugin, Kysely, PostgresDialect } from 'kysely';
-import pg from 'pg';
+import { pino } from 'pino';
 import type { Client } from '../../src/contract/client.ts';
 import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
 import { addParticipant, addTeam } from '../../src/contract/events/teams.ts';
 import { deleteRange, getRange } from '../../src/contract/ranges/endpoints.ts';
 import { startSession } from '../../src/server/features/auth/sessions.ts';
 import { readConfig } from '../../src/server/platform/config.ts';
-import type { Db } from '../../src/server/platform/database/database.ts';
-import type { Installation } from '../../test/support/installation.ts';
+import { connect } from '../../src/server/platform/database/database.ts';
+import { asRoot, type Installation } from '../../test/support/installation.ts';
 import { blankRange, finished } from '../../test/support/ranges.ts';
 import { dynamicFlag, TARGET, teamRangesOf } from '../../test/support/team-ranges.ts';
 import { templateOf } from '../../test/support/templates.ts';
@@ -40,25 +40,47 @@ async function makeTemplate(call: Client) {
   return templateId;
 }
 
-/** Their sessions go straight into the database, which spares minutes of hashing passwords. */
-async function addPlayers(call: Client, databaseUrl: string, eventId: string, teams: number) {
-  const dialect = new PostgresDialect({ pool: new pg.Pool({ connectionString: databaseUrl }) });
-  await using db: Db = new Kysely({ dialect, plugins: [new CamelCasePlugin()] });
+/** Their sessions go straight into the database, which spares minutes of hashing passwords. The server must let go of it for that. */
+async function signIn(installation: Installation, url: string | undefined, userIds: string[]) {
+  await installation.kill('SIGTERM');
+  const folder = join(installation.data, 'server');
+  const { db, close } = await connect({ url, embeddedFolder: join(folder, 'db') }, pino());
   const services = { db, now: () => new Date(), config: readConfig({}, {}) };
-  const tokens = new Map<string, string[]>();
+  const sessions = await Promise.all(userIds.map((userId) => startSession(services, userId))).finally(close);
+  await asRoot('chown', '-R', `--reference=${folder}`, folder);
+  await installation.start();
+  await installation.hostReady();
+  return sessions.map(({ token }) => token);
+}
+
+/** Gives each team's tokens. */
+async function addPlayers(
+  installation: Installation,
+  databaseUrl: string | undefined,
+  eventId: string,
+  teams: number,
+) {
+  const { call } = installation;
+  const [teamIds, userIds]: [string[], string[]] = [[], []];
   for (let team = 1; team <= teams; team += 1) {
     const { TeamId: teamId } = await call(addTeam, { eventId, name: `Team ${team}` });
-    tokens.set(teamId, []);
-    for (let n = 1; n <= PLAYERS_PER_TEAM; n += 1) {
-      const { UserId } = await call(addParticipant, { eventId, teamId, email: `${team}.${n}@example.test` });
-      tokens.get(teamId)!.push((await startSession(services, UserId)).token);
-    }
+    teamIds.push(teamId);
+    for (let n = 1; n <= PLAYERS_PER_TEAM; n += 1)
+      userIds.push(
+        (await call(addParticipant, { eventId, teamId, email: `${team}.${n}@example.test` })).UserId,
+      );
   }
-  return tokens;
+  const tokens = await signIn(installation, databaseUrl, userIds);
+  return new Map(teamIds.map((teamId) => [teamId, tokens.splice(0, PLAYERS_PER_TEAM)]));
 }
 
 /** A running event in which every team has three light systems, with a flag planted on one. */
-export async function prepareEvent({ call }: Installation, databaseUrl: string, count: number) {
+export async function prepareEvent(
+  installation: Installation,
+  databaseUrl: string | undefined,
+  count: number,
+) {
+  const { call } = installation;
   const [start, end] = [Date.now(), Date.now() + 86_400_000].map((time) => new Date(time).toISOString());
   const { EventId: eventId } = await call(createEvent, { name: 'Soak', start: start!, end: end! });
   await call(updateEvent, { eventId, templateId: await makeTemplate(call), guessLimit: 60 });
@@ -71,7 +93,7 @@ export async function prepareEvent({ call }: Installation, databaseUrl: string, 
     eventId,
     flags: [...fixed, dynamicFlag('Root', 'echo "{{FLAG}}" >/root/flag')],
   });
-  const tokens = await addPlayers(call, databaseUrl, eventId, count);
+  const tokens = await addPlayers(installation, databaseUrl, eventId, count);
 
   const ranges = teamRangesOf(call, eventId);
   await ranges.act('launch');

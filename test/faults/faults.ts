@@ -7,7 +7,7 @@ import { asRoot } from '../support/installation.ts';
 import { processesOf } from '../support/leftovers.ts';
 import { daemonPidOf, kill } from '../support/processes.ts';
 import { until } from '../support/waiting.ts';
-import type { Rig } from './rig.ts';
+import type { Database, Rig } from './rig.ts';
 
 /** Where a fault may strike: a range with a VPN, whose systems are being worked on. */
 interface Target {
@@ -21,6 +21,8 @@ export interface Fault {
   failsWork?: boolean;
   /** Whether requests may go unanswered, or be answered with an error. */
   failsRequests?: boolean;
+  /** The embedded database crashes with the server, and never apart from it. */
+  needsPostgres?: boolean;
   /** Looks up what is slow to find, and gives the strike. That resolves once an operator has done their part. */
   aim(rig: Rig, target: Target): Promise<() => Promise<unknown>> | (() => Promise<unknown>);
 }
@@ -49,10 +51,11 @@ const daemon: Fault = {
   },
 };
 
-const database = (name: string, mode: 'fast' | 'immediate'): Fault => ({
+const postgres = (name: string, mode: 'fast' | 'immediate'): Fault => ({
   name,
+  needsPostgres: true,
   failsRequests: true,
-  aim: (rig) => () => rig.postgres.restart(mode),
+  aim: (rig) => () => rig.postgres!.restart(mode),
 });
 
 const disk: Fault = {
@@ -64,7 +67,7 @@ const disk: Fault = {
     await sleep(FULL_MS);
     await rig.disk.makeRoom();
     // PostgreSQL stops if it cannot write its log. Its service manager would start it again.
-    await rig.query('select').catch(() => rig.postgres.restart('immediate'));
+    await rig.queryPostgres('select').catch(() => rig.postgres!.restart('immediate'));
   },
 };
 
@@ -92,16 +95,19 @@ const init: Fault = {
 };
 
 /** They come in this order, again and again. The first seven are one of each kind. */
-export const FAULTS = [
+const FAULTS = [
   server,
   daemon,
-  database('the database crashes', 'immediate'),
+  postgres('the database crashes', 'immediate'),
   disk,
   helper('dnsmasq', 'dnsmasq'),
   helper('OpenVPN', 'vpn'),
   init,
-  database('the database restarts', 'fast'),
+  postgres('the database restarts', 'fast'),
   server,
   daemon,
   daemon,
 ];
+
+export const faultsOn = (database: Database) =>
+  FAULTS.filter(({ needsPostgres }) => !needsPostgres || database === 'PostgreSQL');

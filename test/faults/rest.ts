@@ -1,6 +1,7 @@
 // Nothing stuck: after a fault everything comes to rest by itself, or fails with a cause and yields to Retry.
 import { expect } from 'vitest';
 import { getHosting } from '../../src/contract/hosting.ts';
+import { listOperations } from '../../src/contract/operations/endpoints.ts';
 import { deleteRange, getRange, listRanges, retryRange } from '../../src/contract/ranges/endpoints.ts';
 import { messageOf } from '../../src/os/errors.ts';
 import { until } from '../support/waiting.ts';
@@ -21,16 +22,25 @@ export async function eventually<T>(what: string, attempt: () => Promise<T>) {
   return outcome.result;
 }
 
+export async function recentOperations({ call }: Rig) {
+  const { labs } = await call(listRanges, {});
+  const lists = await Promise.all(labs.map(({ VpcId }) => call(listOperations, { vpcId: VpcId })));
+  return lists.flatMap(({ Operations }) => Operations);
+}
+
+/** This also sees work that the API does not show. */
 const UNFINISHED = `
   select 'operation' as kind, range_id, title from operations where status = 'running'
   union all select 'capture', range_id, purpose from captures where status = 'pending'
   union all select 'system', range_id, state from systems where not settled`;
 
 /** Gives the ranges in which something has failed. */
-function awaitRest({ call, query }: Rig) {
+function awaitRest(rig: Rig) {
+  const { call, queryPostgres } = rig;
   return eventually('all work has ended', async () => {
     expect((await call(getHosting, {})).Hosts[0]?.Ready, 'the host is ready').toBe(true);
-    const unfinished = await query(UNFINISHED);
+    const running = (await recentOperations(rig)).filter(({ Status }) => Status === 'running');
+    const unfinished = [...running, ...(await queryPostgres(UNFINISHED))];
     if (unfinished.length > 0) throw new Error(JSON.stringify(unfinished));
     const { labs } = await call(listRanges, {});
     const ranges = await Promise.all(labs.map(({ VpcId }) => call(getRange, { vpcId: VpcId })));

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { getOperation } from '../../src/contract/operations/endpoints.ts';
 import { deleteRange } from '../../src/contract/ranges/endpoints.ts';
 import { createVpnConfig, listVpnConfigs } from '../../src/contract/vpn/endpoints.ts';
 import { hostingMissing } from '../support/installation.ts';
@@ -11,11 +12,11 @@ import { blankRange, finished } from '../support/ranges.ts';
 import { requires } from '../support/requirements.ts';
 import { templateOf } from '../support/templates.ts';
 import { type Attempt, type Builder, createBuilder, type Source, type Work, writing } from './builder.ts';
-import { type Fault, FAULTS } from './faults.ts';
+import { type Fault, faultsOn } from './faults.ts';
 import { expectOnly, expectStore, storeOf } from './leaks.ts';
 import { startPlayers } from './players.ts';
-import { comeToRest, eventually } from './rest.ts';
-import { type Rig, startRig } from './rig.ts';
+import { comeToRest, eventually, recentOperations } from './rest.ts';
+import { type Database, type Rig, startRig } from './rig.ts';
 
 const ROUND_LIMIT_MS = 600_000;
 
@@ -55,8 +56,8 @@ async function makeSource(): Promise<Source> {
   return { templateId, files };
 }
 
-async function setUp(rounds: number) {
-  rig = await startRig();
+async function setUp(database: Database, rounds: number) {
+  rig = await startRig(database);
   const source = await makeSource();
   players = await startPlayers(rig, rounds);
   emptyStore = await storeOf(rig);
@@ -83,11 +84,15 @@ const expectVpnUp = () =>
     expect(await readFile('/proc/net/udp', 'utf8')).toContain(`: 0100007F:${port} `);
   });
 
-/** The operations that began in the round, as the database has them. */
-const operationsSince = (time: number) =>
-  rig.query(
-    `select id, title, status, failure, ended_at from operations where started_at >= to_timestamp(${time / 1000})`,
-  );
+const operationIdOf = ({ answer: { reply } }: Attempt) =>
+  reply && 'OperationId' in reply ? String(reply.OperationId) : undefined;
+
+/** The operations that began in the round. Those of a range that is gone are known only by their ids. */
+async function operationsSince(time: number, attempts: Attempt[]) {
+  const acknowledged = attempts.flatMap((attempt) => operationIdOf(attempt) ?? []);
+  const known = await Promise.all(acknowledged.map((id) => rig.call(getOperation, { id })));
+  return [...known, ...(await recentOperations(rig))].filter(({ StartTime }) => StartTime >= time);
+}
 
 function noteMeeting({ name }: Fault, work: Work | 'submission') {
   const counts = (met[name] ??= {});
@@ -112,12 +117,15 @@ async function playRound(round: number, fault: Fault, { moment, lead, picks }: D
   if (!fault.failsRequests) expect(answers.filter(({ status }) => status !== 'acknowledged')).toEqual([]);
 
   await comeToRest(rig);
-  const operations = await operationsSince(began);
-  const failed = operations.filter(({ status }) => status === 'failed');
-  expect(failed.filter(({ failure }) => !fault.failsWork || !failure)).toEqual([]);
+  const operations = await operationsSince(
+    began,
+    attempts.map(({ result }) => result),
+  );
+  const failed = operations.filter(({ Status }) => Status === 'failed');
+  expect(failed.filter(({ Failure }) => !fault.failsWork || !Failure)).toEqual([]);
 
-  const endOf = ({ answer: { reply } }: Attempt) =>
-    operations.find(({ id }) => reply && 'OperationId' in reply && id === reply.OperationId)?.ended_at ?? 0;
+  const endOf = (attempt: Attempt) =>
+    operations.find(({ OperationId }) => OperationId === operationIdOf(attempt))?.EndTime ?? 0;
   for (const { result, answeredAt } of attempts)
     if (Math.max(answeredAt, endOf(result)) > struck) noteMeeting(fault, result.work);
   if (played.answeredAt > struck) noteMeeting(fault, 'submission');
@@ -128,14 +136,15 @@ async function playRound(round: number, fault: Fault, { moment, lead, picks }: D
 }
 
 /** Declares the tests. A seed fixes what is asked for and when the faults strike, but not the machine's own timing. */
-export function testFaults(rounds: number) {
+export function testFaults(database: Database, rounds: number) {
+  const faults = faultsOn(database);
   const plan = fc
     .sample(dice, { numRuns: rounds, unbiased: true })
-    .map((thrown, round) => ({ round, fault: FAULTS[round % FAULTS.length]!, thrown }));
+    .map((thrown, round) => ({ round, fault: faults[round % faults.length]!, thrown }));
   let broken = false;
 
-  if (requires(hostingMissing() ?? postgresMissing())) {
-    beforeAll(() => setUp(rounds));
+  if (requires(hostingMissing() ?? (database === 'PostgreSQL' ? postgresMissing() : undefined))) {
+    beforeAll(() => setUp(database, rounds));
     afterAll(() => rig?.remove());
   }
   beforeEach(({ skip, onTestFailed }) => {

@@ -1,4 +1,9 @@
-// One fault of each kind. `npm run test:faults` has the long run.
+// `npm run test:faults` has the long run.
+import { describe } from 'vitest';
 import { testFaults } from '../../faults/suite.ts';
 
-testFaults(7);
+// One fault of each kind.
+describe('on PostgreSQL', () => void testFaults('PostgreSQL', 7));
+
+// The server is killed, the daemon is killed, and the disk fills.
+describe('on the embedded database', () => void testFaults('the embedded database', 3));

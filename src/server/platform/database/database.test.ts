@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { sql } from 'kysely';
 import { describe, expect, inject, test } from 'vitest';
@@ -60,10 +60,11 @@ describe.runIf(inject('database').blankFolder)('the embedded database', () => {
     const folder = await newDataFolder();
     const { pool, close } = await openEmbedded(`${folder}/server/db`);
     await pool.query("create table notes as select 'kept' as text");
-    const [needed, away] = [`${folder}/server/db/pg_logical`, `${folder}/away`];
-    await rename(needed, away);
+    // A checkpoint panics if it cannot write this file.
+    const obstacle = `${folder}/server/db/pg_logical/replorigin_checkpoint.tmp`;
+    await mkdir(obstacle);
     await expect(pool.query('checkpoint')).rejects.toThrow('The embedded database has stopped');
-    await rename(away, needed);
+    await rm(obstacle, { recursive: true });
     expect((await pool.query('select * from notes')).rows).toEqual([{ text: 'kept' }]);
     await close();
     await rm(folder, { recursive: true });
