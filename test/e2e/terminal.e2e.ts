@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
-import { setPower } from '../../src/contract/ranges/endpoints.ts';
+import { getRange, setPower } from '../../src/contract/ranges/endpoints.ts';
+import { saveCredentials } from '../../src/contract/systems/settings.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test as base } from './support/fixtures.ts';
 import { BOOT, button } from './support/steps.ts';
@@ -70,4 +71,24 @@ test('the terminal says why it closed, and finds its way back', async ({ page, a
   await api(setPower, { VpcId, InstanceIds: [InstanceId], Power: 'on' });
   await terminal.expectConnected();
   expect((await terminal.run('hostname -s')).output).toBe('alpha');
+
+  await test.step('a new limit holds in the open window', async () => {
+    await expect(terminal.region).toContainText('Ctrl V pastes');
+    const Console = { Protocol: 'SSH', Username: 'root', DisablePaste: true } as const;
+    await api(saveCredentials, { VpcId, InstanceId, Console });
+    await expect(terminal.region).not.toContainText('Ctrl V pastes');
+    await terminal.expectConnected();
+    await page.evaluate("navigator.clipboard.writeText('smuggled')");
+    await terminal.region.getByRole('textbox').focus();
+    await page.keyboard.press('Control+v');
+    await expect(page.getByText('Pasting is turned off for this system')).toBeVisible();
+  });
+
+  await test.step('it does not read Connected once the Admin Box stops', async () => {
+    const { Systems } = await api(getRange, { vpcId: VpcId });
+    const InstanceIds = [Systems.find(({ AdminBox }) => AdminBox)!.InstanceId];
+    await api(setPower, { VpcId, InstanceIds, Power: 'off' });
+    await expect(terminal.region.getByRole('alert')).toContainText('The Admin Box is off');
+    await expect(terminal.region.getByRole('status')).not.toContainText('Connected');
+  });
 });
