@@ -153,18 +153,32 @@ describe.runIf(machines.has('addresses that can be taken'))('a plain connection 
       `ip address add ${source}/32 dev lo; ip neighbour replace ${ADDRESS} lladdr 02:74:0a:0a:00:32 dev eth0
       busybox ping -c 1 -W 1 -I ${source} ${ADDRESS}; ip address delete ${source}/32 dev lo`;
     const before = await pings();
-    await range.output(neighbour, `(${ping(adminBox!)}; ${ping('10.10.0.99')}) >/dev/null 2>&1`);
+    // The neighbour cannot be reached while it has that address.
+    const both = `sleep 0.3; ${ping(adminBox!)}; ${ping('10.10.0.99')}; touch /tmp/pinged`;
+    await range.output(neighbour, `(${both}) >/dev/null 2>&1 &`);
+    await expect.poll(() => range.output(neighbour, 'ls /tmp')).toContain('pinged');
     expect((await pings()) - before).toBe(1);
   });
 
-  test('follows a system that changes its own MAC, and not a neighbour that takes it too', async () => {
-    const change = '(sleep 0.2; ip link set eth0 address 02:00:00:00:00:07) >/dev/null 2>&1 &';
-    await inside(change);
-    await expect.poll(() => inside('cat /sys/class/net/eth0/address')).toBe('02:00:00:00:00:07');
-    await range.output(neighbour, change);
+  test('finds a system that changed its MAC while nobody was connected', async () => {
+    const watcher = await range.add({ Name: 'watcher' });
+    await inside('(sleep 0.5; ip link set eth0 address 02:00:00:00:00:06) >/dev/null 2>&1 &');
     await expect
-      .poll(() => range.output(neighbour, 'cat /sys/class/net/eth0/address'))
-      .toBe('02:00:00:00:00:07');
+      .poll(() => range.output(watcher, `busybox arping -c 1 -I eth0 ${ADDRESS}`))
+      .toContain('02:00:00:00:00:06');
+    expect(await whoAnswers()).toBe('own');
+  });
+
+  test('follows a system that changes its own MAC, and not a neighbour that takes it too', async () => {
+    const change = 'ip link set eth0 address 02:00:00:00:00:07';
+    const terminal = await terminalAt(machines.url, machines.token, openTerminal, at);
+    onTestFinished(() => terminal.socket.close());
+    terminal.type(`${change}; echo "changed $?"\n`);
+    await expect.poll(() => terminal.screen).toContain('changed 0');
+    terminal.type('echo "heard $((6 * 7))"\n');
+    await expect.poll(() => terminal.screen).toContain('heard 42');
+
+    await range.output(neighbour, change);
     await meddle(claim(ADDRESS, 'eth0'), `ip address delete ${ADDRESS}/32 dev eth0`);
     expect(await whoAnswers()).toBe('own');
   });

@@ -41,6 +41,7 @@ afterAll(() => installation?.remove());
 
 describe.each([
   ['lifecycle', () => import('../conformance/lifecycle.test.ts')],
+  ['open calls', () => import('../conformance/open-calls.test.ts')],
   ['shaping', () => import('../conformance/shaping.test.ts')],
   ['templates', () => import('../conformance/templates.test.ts')],
 ])('%s', async (_name, declareCases) => {

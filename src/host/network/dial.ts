@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { contains } from '../../contract/network/addresses.ts';
 import { hasCode, PortClosedError } from '../../os/errors.ts';
@@ -75,17 +76,40 @@ function cableAt(range: RangePlace, address: string) {
   return undefined;
 }
 
-/** A system may change its MAC. It is made to speak, and the last that was heard on its own cable is taken. */
-async function renewDirectPath(range: RangePlace, host: string, port: number) {
+/** A system may change its MAC. The last that was heard on its own cable is taken. */
+async function renewDirectPath(range: RangePlace, host: string) {
   const cable = cableAt(range, host);
   if (!cable) return;
-  await ipBatch(range, [`neighbour flush to ${host}`]);
-  await isListening(range, host, port);
   const listed = await inNetwork(range.namespace, () =>
     run(['bridge', '-json', '-statistics', 'fdb', 'show', 'brport', cable, 'dynamic']),
   );
   const heard = JSON.parse(listed) as { mac: string; updated: number }[];
   await ipBatch(range, directPath(cable, host, heard.toSorted((a, b) => a.updated - b.updated)[0]?.mac));
+}
+
+/** One that has been silent for long is no longer known to the bridge, so it is made to speak first. */
+async function lookForSystem(range: RangePlace, host: string, port: number) {
+  await ipBatch(range, [`neighbour flush to ${host}`]);
+  await isListening(range, host, port);
+  await renewDirectPath(range, host);
+}
+
+const MAC_CHECK_MS = 2000;
+
+/** Keeps a terminal going in which its user changes the MAC. ARP can lie, so it only says when to look. */
+function followMac(range: RangePlace, host: string, connection: Socket) {
+  let lookedAt = '';
+  async function check() {
+    const table = inNetwork(range.namespace, () => readFileSync('/proc/thread-self/net/arp', 'utf8'));
+    const entries = table.split('\n').filter((line) => line.startsWith(`${host} `));
+    const macs = new Set(entries.map((line) => line.split(/ +/)[3]));
+    if (macs.size < 2 || String(entries) === lookedAt) return;
+    lookedAt = String(entries);
+    await renewDirectPath(range, host);
+  }
+  // The router or the cable may go at any moment, and the connection then ends by itself.
+  const timer = setInterval(() => void check().catch(() => {}), MAC_CHECK_MS).unref();
+  return connection.once('close', () => clearInterval(timer));
 }
 
 /** A connection from the admin box to the system that was given this address, and to no other. */
@@ -99,9 +123,10 @@ export async function dial(range: RangePlace, host: string, port: number) {
     .catch(async (error: unknown) => {
       if (!isSilence(error)) throw error;
       // The cable may go at any moment, and then the second try says so.
-      await renewDirectPath(range, host, port).catch(() => {});
+      await lookForSystem(range, host, port).catch(() => {});
       return connectFromRouter(range, target, 10_000 - FIRST_TRY_MS);
     })
+    .then((connection) => followMac(range, host, connection))
     .catch((error: unknown) => {
       if (hasCode(error, 'ECONNREFUSED'))
         throw new PortClosedError(`Nothing listens on port ${port} of ${host}`);
