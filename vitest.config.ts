@@ -48,7 +48,7 @@ export default defineConfig({
       }),
       // These are not part of `npm test`.
       // The first run installs moto.
-      project('aws', undefined, ['test/aws/*.test.ts'], { hookTimeout: 600_000 }),
+      project('aws', 'setup-embedded.ts', ['test/aws/*.test.ts'], { hookTimeout: 600_000 }),
       project('slow', 'setup-machines.ts', ['test/slow/**/*.test.ts', SLOW_CONFORMANCE], {
         hookTimeout: 900_000,
       }),

@@ -48,7 +48,11 @@ export async function follow(
     process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
   }
 
+  let waiting: string | undefined;
   while (operation.Status === 'running') {
+    if (operation.Waiting && operation.Waiting !== waiting)
+      process.stderr.write(`${live ? CLEAR_LINE : ''}${printable(operation.Waiting)}\n`);
+    waiting = operation.Waiting;
     if (live) show(operation.Stages);
     operation = await remote.call(getOperation, { id, wait: live ? 0.25 : 30 });
   }

@@ -15,6 +15,7 @@ const hosting = z.object({
   Id: z.string().describe('`local` for this machine, or an AWS region'),
   Name: z.string(),
   Ready: z.boolean(),
+  Problem: z.string().optional().describe('Why it is not ready, for those who may launch ranges'),
   Emulates: z
     .boolean()
     .optional()

@@ -64,6 +64,45 @@ test('a system leaves through the admin box, asks it for names, and answers with
   await signIn('10.10.0.10');
 });
 
+test("Amazon's resolver is off while the Internet is, also after a call that failed", async () => {
+  const answers = async () => (await instance('system', 'web')).amazonResolver;
+  expect(await answers()).toBe(false);
+  await provider.ensureNetwork(RANGE, network({ egress: { allowed: [], blocked: [] } }), work);
+  expect(await answers()).toBe(true);
+
+  aws.faultOf = ({ action }) =>
+    action === 'ModifyVpcAttribute' ? { refuse: 'UnauthorizedOperation' } : undefined;
+  await expect(provider.ensureNetwork(RANGE, network(), work)).rejects.toThrow('can update its stack');
+  expect((await provider.observe(RANGE)).networkVersion).toBeUndefined();
+  aws.faultOf = undefined;
+  await provider.ensureNetwork(RANGE, network(), work);
+  expect(await answers()).toBe(false);
+});
+
+test('a disk that is later than a restored backup knows is kept, and the next revert still replaces it', async () => {
+  const interfaces = [{ subnetId: 'front', address: '10.10.0.40' }];
+  async function instanceAt(diskGeneration: number) {
+    await provider.ensureSystem(RANGE, system({ id: 'later', interfaces, diskGeneration }), work);
+    return (await instance('system', 'later')).id;
+  }
+  const reverted = await instanceAt(2);
+  expect(await instanceAt(1)).toBe(reverted);
+  expect(await instanceAt(2)).not.toBe(reverted);
+  await provider.removeSystem(RANGE, 'later', work);
+});
+
+test("a refusal of either listing that a range is observed by is the host's problem, until it ends", async () => {
+  const unsubscribe = provider.subscribe(() => {});
+  for (const refused of ['DescribeInstances', 'DescribeVpcs']) {
+    aws.faultOf = ({ action }) => (action === refused ? { refuse: 'UnauthorizedOperation' } : undefined);
+    await expect.poll(() => provider.status().checks[0]!.Detail).toContain(`may not call ${refused}`);
+    expect(provider.status().ready).toBe(false);
+  }
+  aws.faultOf = undefined;
+  await expect.poll(() => provider.status().ready).toBe(true);
+  unsubscribe();
+});
+
 test("a subnet's group holds its rules, each once, and the admin box's way in", async () => {
   const rule = (protocol: any, ipRange: string, fromPort = 0, toPort = 65535) => ({
     ...allowAll(ipRange, 'é'),
@@ -320,7 +359,7 @@ test('`tiltyard aws check` reports each step, and leaves nothing whether it pass
 
   aws.faultOf = undefined;
   const { stdout } = await check('--yes', '--windows');
-  expect(stdout.match(/^ {2}ok in/gm)).toHaveLength(14);
+  expect(stdout.match(/^ {2}ok in/gm)).toHaveLength(15);
   expect(stdout).toContain('This account can host ranges.');
   expect(await aws.inventory()).toEqual(before);
 }, 300_000);

@@ -1,11 +1,16 @@
 // The real server, provider and SDK, against the double of AWS. Its instances speak SSH and run nothing.
 import { readFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
+import { signIn as signInCall } from '../../src/contract/auth/endpoints.ts';
+import { createClient } from '../../src/contract/client.ts';
+import { createImage } from '../../src/contract/custom-images/endpoints.ts';
+import { getRange } from '../../src/contract/ranges/endpoints.ts';
 import { createGateway } from '../../src/providers/aws/connect/gateway.ts';
 import { fetchLatePasswords } from '../../src/server/features/aws/windows-passwords.ts';
 import { type AwsDouble, startAwsDouble } from '../support/aws/double.ts';
 import { createStack, runCallBack } from '../support/aws/stacks.ts';
 import { OPERATOR } from '../support/installation.ts';
+import { finished } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test as base } from './support/base.ts';
 import { startStandIn } from './support/stand-in.ts';
@@ -150,14 +155,52 @@ test('an account is connected, hosts a range and its template, and is forgotten 
     await expectAccessible(page);
   });
 
-  await test.step("delete the range, which leaves only the template's AMI", async () => {
+  await test.step('a custom image is priced by what it runs, whatever it is called', async () => {
+    const session = await createClient({ baseUrl: server.url })(signInCall, OPERATOR);
+    const api = createClient({ baseUrl: server.url, token: session.token });
+    const { VpcId, Systems } = await api(getRange, { vpcId: rangePage.split('/')[2]! });
+    const { InstanceId } = Systems.find(({ Name }) => Name === 'dc')!;
+    await finished(api, api(createImage, { VpcId, InstanceId, Name: 'Controller' }));
+    await page.goto(`${rangePage}/addsystem`);
+    await field(page, 'Name').fill('dc2');
+    await page.getByRole('radio', { name: 'Controller' }).check();
+    await button(page, 'Next').click();
+    await page.getByRole('radio', { name: 'm5.large' }).check();
+    await expect(page.getByText('Running cost: $0.192 per hour')).toBeVisible();
+  });
+
+  await test.step('a refusal and a termination are told where people work', async () => {
+    await page.goto(rangePage);
+    double.faultOf = () => ({ refuse: 'AuthFailure' });
+    await button(page, 'Stop dc').click();
+    await expect(page.getByText('AWS us-east-1 cannot be used now')).toBeVisible();
+    await expect(page.getByText(/^Waiting for AWS us-east-1. AWS refused the credentials/)).toBeVisible();
+    await expectAccessible(page);
+    await link(page.getByRole('note'), 'Hosting').click();
+    await expect(heading(page, 'Hosting')).toBeVisible();
+    await expect(page.getByRole('note')).toContainText('AWS refused the credentials');
+    await expect(page.getByText('Connected!')).toBeHidden();
+    double.faultOf = undefined;
+    await expect(page.getByText('Connected!')).toBeVisible();
+
+    await button(page, 'Forget').click();
+    // A t3.micro and 30 GB. The stopped Windows system is billed for its disk alone.
+    await expect(page.getByRole('dialog')).toContainText(
+      'us-east-1: 1 running instance, 30 GB of disks, 1 Elastic IP, 3 AMIs. That is over $0.015 per hour.',
+      BOOT,
+    );
+    await expectAccessible(page);
+    await button(page, 'Cancel').click();
+  });
+
+  await test.step('delete the range, which leaves only the AMIs of the template and the image', async () => {
     await page.goto(`${rangePage}/settings/delete`);
     await button(page, 'Delete Range').click();
     await confirm(page, 'Delete Range', 'Cloud');
-    await expect.poll(tagged, BOOT).toEqual(['image', 'snapshot']);
+    await expect.poll(tagged, BOOT).toEqual(['image', 'image', 'snapshot', 'snapshot']);
     await page.goto('/aws');
     await button(page, 'Sweep').click();
-    await expect(page.getByText('Nothing is left over')).toBeVisible();
+    await expect(page.getByText('Nothing is left over')).toBeVisible(BOOT);
     await expectAccessible(page);
   });
 
@@ -165,6 +208,16 @@ test('an account is connected, hosts a range and its template, and is forgotten 
     await page.goto('/settings');
     await expect(page.getByRole('region', { name: 'AWS Account' })).toContainText(ACCOUNT);
     await button(page, 'Forget').click();
+    await expect(page.getByRole('dialog')).toContainText('Nothing that Tiltyard made stays behind', BOOT);
+    double.faultOf = () => ({ refuse: 'AuthFailure' });
+    await page.getByRole('dialog').getByRole('textbox').fill(ACCOUNT);
+    await button(page.getByRole('dialog'), 'Forget').click();
+    await expect(page.getByText('so it stays connected')).toBeVisible();
+    await button(page, 'Cancel').click();
+    double.faultOf = undefined;
+    await expect(button(page, 'Forget and leave')).toBeVisible();
+    await button(page, 'Forget').click();
+    await expect(page.getByRole('dialog')).toContainText('1 template and 1 image', BOOT);
     await confirm(page, 'Forget', ACCOUNT);
     await expect(link(page, 'Connect AWS')).toBeVisible();
     expect(await tagged()).toEqual([]);

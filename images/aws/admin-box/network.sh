@@ -1,5 +1,5 @@
 #!/bin/sh
-# Applies RULESET, DNSMASQ and HOSTS, and keeps them for the next boot.
+# Applies RULESET, DNSMASQ, HOSTS and RESOLV_CONF, and keeps them for the next boot.
 set -eu
 cd /etc/tiltyard
 
@@ -8,6 +8,7 @@ nft --file ruleset.new
 mv ruleset.new ruleset
 printf '%s\n' "$DNSMASQ" >dnsmasq.conf
 printf '%s\n' "$HOSTS" >hosts
+printf '%s\n' "$RESOLV_CONF" >/etc/resolv.conf
 
 systemctl --quiet enable --no-reload tiltyard-firewall tiltyard-dns
 systemctl start tiltyard-firewall

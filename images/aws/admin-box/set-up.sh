@@ -1,5 +1,5 @@
 #!/bin/sh
-# Turns a stock Debian instance into an admin box. cloud-init runs it once, with the VPC's resolver as its argument.
+# Turns a stock Debian instance into an admin box. cloud-init runs it once, with its resolv.conf as the argument.
 # It is user data, which anyone on the box can read, so nothing here is secret.
 set -eu
 
@@ -14,7 +14,7 @@ trap 'report "failed: it could not $step"' EXIT
 step='set its resolver'
 systemctl --quiet mask --now systemd-resolved 2>/dev/null || true
 rm -f /etc/resolv.conf
-echo "nameserver $1" >/etc/resolv.conf
+printf '%s\n' "$1" >/etc/resolv.conf
 
 step='install its packages'
 install_packages() {

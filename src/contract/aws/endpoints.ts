@@ -10,6 +10,7 @@ import {
   orphan,
   roleArn,
   stackArn,
+  uncheckedRegion,
 } from './entities.ts';
 
 const access = withAbility('canConnectAws');
@@ -38,7 +39,7 @@ export const cancelAwsSetup = post('aws/setup/cancel', {
 });
 
 export const getRoleTemplate = get('aws/template', {
-  summary: "The role's CloudFormation template, filled in for the set-up under way",
+  summary: "The role's CloudFormation template, filled in for the set-up under way or the connected role",
   access,
   input: nothing,
   output: z.object({ Template: z.string().describe('YAML') }),
@@ -73,7 +74,8 @@ export const setAwsRegions = post('aws/regions', {
 });
 
 export const forgetAws = post('aws/forget', {
-  summary: 'Delete the templates and images in the account, and forget it. Refused while it has ranges',
+  summary:
+    'Delete the templates and images in the account, and forget it. Refused while it has ranges, and safe to repeat',
   access,
   input: z.object({
     Abandon: z
@@ -85,10 +87,16 @@ export const forgetAws = post('aws/forget', {
 });
 
 export const listOrphans = get('aws/orphans', {
-  summary: "What carries the organisation's tag in AWS, and belongs to no range, snapshot, template or image",
+  summary:
+    "What carries the organisation's tag in any region, and belongs to no range, snapshot, template or image",
   access,
   input: nothing,
-  output: z.object({ Orphans: z.array(orphan) }),
+  output: z.object({
+    Orphans: z.array(orphan),
+    Unchecked: z
+      .array(uncheckedRegion)
+      .describe('Regions that are not chosen for hosting, and would not be listed'),
+  }),
 });
 
 export const removeOrphans = post('aws/orphans/remove', {

@@ -57,6 +57,16 @@ export type AwsSetup = z.infer<typeof awsSetup>;
 const holdings = z.object({ Ranges: z.number(), Templates: z.number(), Images: z.number() });
 export type AwsHoldings = z.infer<typeof holdings>;
 
+const billed = z.object({
+  Region: awsRegion,
+  Instances: z.number().describe('Those that run, with admin boxes'),
+  DiskGb: z.number(),
+  Addresses: z.number().describe('Elastic IPs'),
+  Amis: z.number(),
+  Cost: z.number().describe('An estimate for each hour of the instances and disks'),
+});
+export type AwsBilled = z.infer<typeof billed>;
+
 export const awsAccount = z.object({
   AccountId: z.string(),
   RoleArn: z.string().optional().describe("Absent when the server's own credentials are used"),
@@ -64,6 +74,7 @@ export const awsAccount = z.object({
   StackUrl: z.string().optional(),
   Regions: z.array(awsRegion).describe('The first is the default'),
   Holdings: holdings.describe('What the organisation keeps in the account'),
+  Billed: z.array(billed).describe('What AWS bills for those holdings, in each region that has any'),
 });
 export type AwsAccount = z.infer<typeof awsAccount>;
 
@@ -74,3 +85,6 @@ export const orphan = z.object({
   Owner: z.string().describe('The id of the range or the saved disk that it was made for'),
 });
 export type Orphan = z.infer<typeof orphan>;
+
+export const uncheckedRegion = z.object({ Region: awsRegion, Cause: z.string() });
+export type UncheckedRegion = z.infer<typeof uncheckedRegion>;

@@ -23,6 +23,10 @@ export const operation = z.object({
   Title: z.string(),
   Status: progress.describe('`cancelled` when later work on the same systems took over'),
   Failure: z.string().optional(),
+  Waiting: z
+    .string()
+    .optional()
+    .describe('Why its host cannot go on with it now. It goes on when the host can'),
   StartTime: epochMs,
   EndTime: epochMs.optional(),
   Stages: z.array(stage),

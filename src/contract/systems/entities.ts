@@ -63,6 +63,10 @@ export type System = z.infer<typeof system>;
 export const image = z.object({
   Id: z.string(),
   Name: z.string(),
+  OS: z
+    .string()
+    .optional()
+    .describe('What a custom image runs, which decides its price. Otherwise the name says it'),
   Category: z.string(),
   Kind: systemKind,
   Description: z.string(),

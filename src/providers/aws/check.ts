@@ -8,6 +8,7 @@ import type { NetworkSpec, SystemSpec, Work } from '../../engine/provider.ts';
 import { runScript } from '../../engine/scripts.ts';
 import { generateSshKey } from '../../engine/ssh-keys.ts';
 import { waitUntil } from '../../os/wait.ts';
+import { amazonResolverOf } from './admin-box/config.ts';
 import { MINUTE } from './pace.ts';
 import type { AwsProvider } from './provider.ts';
 import { lastLines } from './scripts.ts';
@@ -37,6 +38,24 @@ const NETWORK: NetworkSpec = {
   adminBox: { address: firstUsableAddress(adminSubnetOf(CIDR)), on: true },
   hosts: [{ hostname: 'neighbour', addresses: [WINDOWS] }],
 };
+
+/** Succeeds once Amazon's resolver has stopped answering, which it has five minutes to do. */
+const RESOLVER_FALLS_SILENT = `python3 - <<'PY'
+import socket, sys, time
+question = b'ty\\1\\0\\0\\1' + bytes(6) + b'\\11amazonaws\\3com\\0\\0\\1\\0\\1'
+with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as asker:
+    asker.settimeout(2)
+    for _ in range(60):
+        try:
+            asker.sendto(question, ('${amazonResolverOf(CIDR)}', 53))
+            refused = asker.recv(512)[3] & 15 == 5
+        except OSError:
+            refused = True
+        if refused:
+            sys.exit()
+        time.sleep(5)
+sys.exit("Amazon's resolver still answers")
+PY`;
 
 /** Removes what any check has made, so that one that was cut short is cleared up by the next. */
 async function clearChecks(provider: AwsProvider, work: Work) {
@@ -114,6 +133,11 @@ export function planCheck(provider: AwsProvider, { windows }: { windows: boolean
     async 'Revert to the snapshot'(work) {
       await boot({ savedDiskId: rangeId, diskGeneration: 1 }, work);
       await inside(FIRST, 'test -e /root/before && test ! -e /root/after', work);
+    },
+    async "Turn the Internet off, and see that Amazon's resolver is off too"(work) {
+      await provider.ensureNetwork(rangeId, { ...NETWORK, version: 'offline', egress: null }, work);
+      await inside(FIRST, RESOLVER_FALLS_SILENT, work);
+      await provider.ensureNetwork(rangeId, NETWORK, work);
     },
   };
 

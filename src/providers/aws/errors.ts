@@ -65,7 +65,7 @@ export function translate(error: unknown, action: string, region: string): Error
   if (code === 'UnauthorizedOperation')
     return new AwsRefusal(
       code,
-      `The AWS role may not call ${action}. Update its stack to the current template`,
+      `The AWS role may not call ${action}. A manager can update its stack with the template on the Hosting page`,
     );
   return new AwsRefusal(code, `AWS refused ${said} (${code})`);
 }

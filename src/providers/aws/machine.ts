@@ -74,9 +74,11 @@ export async function ensureMachine(site: Site, system: SystemSpec) {
   const kept = present.find(
     (each) =>
       isAlive(each) &&
-      tagOf(each, 'generation') === generation &&
+      Number(tagOf(each, 'generation')) >= system.diskGeneration &&
       each.PrivateIpAddress === system.interfaces[0]?.address,
   );
+  // A later disk than is wanted comes of a revert that a restored backup does not know. It holds people's work.
+  if (kept && tagOf(kept, 'generation') !== generation) await note(site, instances, kept, { generation });
   // The image is looked up before anything is thrown away: if it is gone, the present disk is all that is left.
   const source = kept ? { kept } : { ami: await amiOf(site, system) };
   await remove(

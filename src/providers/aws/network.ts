@@ -9,7 +9,14 @@ import { ensureRouteTable } from './routes.ts';
 import { note, type Site } from './site.ts';
 import { ensureSubnets } from './subnets.ts';
 import { tagOf } from './tags.ts';
-import { ensureDhcpOptions, ensureGateway, ensurePublicAddress, ensureVpc, removeSpares } from './vpc.ts';
+import {
+  ensureDhcpOptions,
+  ensureGateway,
+  ensurePublicAddress,
+  ensureResolver,
+  ensureVpc,
+  removeSpares,
+} from './vpc.ts';
 
 export async function ensureNetwork(site: Site, network: NetworkSpec) {
   const vpc = await ensureVpc(site, network.cidr);
@@ -41,6 +48,8 @@ export async function ensureNetwork(site: Site, network: NetworkSpec) {
   const dhcpId = await ensureDhcpOptions(site, vpc, network);
   await ensureKeyPair(site);
   await ensureAdminBox(site, NetworkInterfaceId, network);
+  // This comes late, so that a new admin box fetches its packages while the range has no systems yet.
+  await ensureResolver(site, vpc, network);
   await removeSpares(site, [vpc.id, GatewayId, addressId, dhcpId]);
   await note(site, vpcs, vpc, { version: network.version, power: network.adminBox.on ? 'on' : 'off' });
 }

@@ -56,6 +56,7 @@ export const ACTIONS = [
   'ec2:ModifyNetworkInterfaceAttribute',
   'ec2:ModifySnapshotAttribute',
   'ec2:ModifyVolume',
+  'ec2:ModifyVpcAttribute',
   'ec2:ReleaseAddress',
   'ec2:RevokeSecurityGroupEgress',
   'ec2:RevokeSecurityGroupIngress',

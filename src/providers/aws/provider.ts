@@ -47,7 +47,11 @@ export function createAwsProvider(options: AwsOptions) {
     const [networks, listed] = await Promise.all([
       vpcs.list(ec2, ownedBy(owner)),
       instances.list(ec2, ownedBy(owner)),
-    ]);
+    ]).catch((error: unknown) => {
+      watch.compare({ answers: false });
+      throw error;
+    });
+    watch.compare({ answers: true });
     const vpc = networks.find((each) => tagOf(each, 'version'));
     const alive = listed.filter(isAlive);
     const adminBox = alive.find((each) => tagOf(each, 'role') === ADMIN_BOX);

@@ -20,6 +20,8 @@ export interface Notes {
   version?: string;
   /** Whether that spec wanted the admin box on. */
   power?: string;
+  /** Marks a VPC in which Amazon's resolver may have been turned off. */
+  resolver?: string;
   /** Of the disk that an instance was launched with. */
   generation?: string;
   /** The version that an instance was started with. Empty once we have asked it to stop. */

@@ -43,6 +43,17 @@ export async function ensureVpc(site: Site, cidr: string) {
   return vpc;
 }
 
+/** Amazon's resolver looks up any outside name, and no security group or route closes it. Only this switch does. */
+export async function ensureResolver(site: Site, vpc: Resource<aws.Vpc>, { egress }: NetworkSpec) {
+  if (!tagOf(vpc, 'resolver')) {
+    // It is on in a new VPC.
+    if (egress) return;
+    await note(site, vpcs, vpc, { resolver: 'switched' });
+  }
+  const EnableDnsSupport = { Value: egress !== null };
+  await site.ec2.send(new aws.ModifyVpcAttributeCommand({ VpcId: vpc.id, EnableDnsSupport }));
+}
+
 export async function ensureGateway(site: Site, VpcId: string) {
   const { ec2, owner } = site;
   const attached = ({ Attachments = [] }: aws.InternetGateway) =>

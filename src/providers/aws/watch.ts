@@ -3,11 +3,13 @@ import type { ProviderEvent } from '../../engine/provider.ts';
 import { messageOf } from '../../os/errors.ts';
 import type { Ec2 } from './api.ts';
 import { stateOf } from './instances.ts';
-import { instances } from './resources.ts';
+import { instances, vpcs } from './resources.ts';
 import { ownedBy, tagOf } from './tags.ts';
 
 /** For each range, a text that changes when one of its instances does. */
 async function statesOf(ec2: Ec2, installation: string) {
+  // No range can be observed without this listing either, so a refusal of it is the host's problem.
+  await vpcs.list(ec2, ownedBy({ installation }));
   const states = new Map<string, string>();
   for (const instance of await instances.list(ec2, ownedBy({ installation }))) {
     const rangeId = tagOf(instance, 'range');
@@ -22,6 +24,7 @@ export function createWatch(during: (signal: AbortSignal) => Ec2, installation: 
   const emit = (event: ProviderEvent) => listeners.forEach((listener) => listener(event));
   let watching: AbortController | undefined;
   let problem: string | undefined;
+  let resting = new AbortController();
 
   function report(latest: string | undefined) {
     const changed = (problem === undefined) !== (latest === undefined);
@@ -43,7 +46,8 @@ export function createWatch(during: (signal: AbortSignal) => Ec2, installation: 
       } catch (error) {
         if (!signal.aborted) report(messageOf(error));
       }
-      await sleep(ec2.pace.watchMs, undefined, { ref: false });
+      resting = new AbortController();
+      await sleep(ec2.pace.watchMs, undefined, { ref: false, signal: resting.signal }).catch(() => {});
     }
   }
 
@@ -51,6 +55,11 @@ export function createWatch(during: (signal: AbortSignal) => Ec2, installation: 
     emit,
     /** Why the last look failed, if it did. */
     problem: () => problem,
+
+    /** Looks again at once if other work has found AWS otherwise than the last look did. */
+    compare(found: { answers: boolean }) {
+      if (found.answers !== (problem === undefined)) resting.abort();
+    },
 
     subscribe(listener: (event: ProviderEvent) => void) {
       if (listeners.size === 0) void watch((watching = new AbortController()).signal);

@@ -184,6 +184,9 @@ export async function startAwsDouble<G extends Guests = ReturnType<typeof paperG
     ) => control('quotas', { ...place, ...values }),
     /** Stops an instance unasked, with this reason. */
     halt: (instanceId: string, reason: string) => inTurn(() => halt(instanceId, reason)),
+    /** Ends an instance for good, as someone in the AWS console would. */
+    terminate: (instanceId: string, place: Place = {}) =>
+      inTurn(() => control('terminate', { ...place, instance_id: instanceId }).then(() => syncGuests(place))),
 
     async stop() {
       front.close().closeAllConnections();

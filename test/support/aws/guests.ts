@@ -15,6 +15,8 @@ export interface TrueInstance {
   /** The address of the instance that forwards for it, or the id of an internet gateway. */
   defaultRoute: string | null;
   dhcp: Record<string, string[] | null>;
+  /** Whether Amazon's resolver answers in its VPC. */
+  amazonResolver: boolean;
   userData: string;
   /** Of its key pair. */
   publicKey: string;

@@ -102,7 +102,14 @@ export function localGuests(data: string) {
       // The local host would set the name along with the rest, and EC2 leaves it alone.
       guest.actor = actorOf(instance, await stage.run(instance.addresses[0]!, 'hostname'));
       await stage.cast(guest.actor, dhcpOf(instance));
+      if (instance.addresses.length < before.addresses.length) await forgetNeighbours(stage);
     }
+  }
+
+  /** The stage is one subnet, so an interface that has gone may have answered ARP for its sibling. In EC2 none does. */
+  async function forgetNeighbours(stage: Stage) {
+    for (const { instance, running, stage: own } of guests.values())
+      if (running && own === stage) await stage.run(instance.addresses[0]!, 'ip neighbour flush all');
   }
 
   /** A guest that went down by itself comes back from a reboot, and tells EC2 of a power-off. */

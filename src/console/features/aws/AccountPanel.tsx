@@ -13,6 +13,7 @@ import { Panel } from '../../ui/Panel.tsx';
 import { ForgetButton } from './ForgetButton.tsx';
 import { awsQuery } from './queries.ts';
 import { REGION_CHOICES } from './regions.ts';
+import { TemplateButton } from './TemplateButton.tsx';
 
 export function RegionsForm({ account: { Regions } }: { account: AwsAccount }) {
   const form = useEditForm(setAwsRegions, {
@@ -38,7 +39,15 @@ export function RegionsForm({ account: { Regions } }: { account: AwsAccount }) {
 export function AccountPanel({ account, children }: { account: AwsAccount; children: ReactNode }) {
   const { AccountId, RoleArn, StackUrl, Holdings } = account;
   return (
-    <Panel title="AWS Account" actions={<ForgetButton account={account} />}>
+    <Panel
+      title="AWS Account"
+      actions={
+        <>
+          {RoleArn && <TemplateButton />}
+          <ForgetButton account={account} />
+        </>
+      }
+    >
       <Stack>
         <Facts>
           <Fact label="AccountId">

@@ -42,7 +42,7 @@ export function useAmiCheck(Host: string) {
   return {
     setTyped,
     check,
-    image: query.data && { Name: query.data.OS, DiskSize: query.data.DiskSize },
+    image: query.data && { Name: AMI, OS: query.data.OS, DiskSize: query.data.DiskSize },
     /** Why the wizard cannot go on with it. */
     refusal: check.state === 'deep valid' ? undefined : NOT_VALID,
   };

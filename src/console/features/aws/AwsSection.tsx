@@ -1,7 +1,9 @@
-import { useQuery } from '@tanstack/react-query';
+import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
+import type { AwsAccount } from '../../../contract/aws/entities.ts';
 import { Loaded } from '../../api/Loaded.tsx';
 import { ButtonLink } from '../../ui/links.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { hostingQuery } from '../hosting/queries.ts';
 import { AccountPanel, RegionsForm } from './AccountPanel.tsx';
 import { ConnectPanel } from './ConnectPanel.tsx';
 import { awsQuery } from './queries.ts';
@@ -14,6 +16,24 @@ const launch = (
   </ButtonLink>
 );
 
+/** An account is stored for good, but counts as connected only while AWS lets us use each of its regions. */
+function Connection({ account: { Regions } }: { account: AwsAccount }) {
+  const { Hosts } = useSuspenseQuery(hostingQuery).data;
+  const down = Hosts.filter(({ Id, Ready }) => Id !== 'local' && !Ready);
+  if (down.length === 0) {
+    return (
+      <Notice tone="success" title="Connected!" action={launch}>
+        The launch screens now offer {Regions.join(', ')}.
+      </Notice>
+    );
+  }
+  return down.map(({ Id, Name, Problem }) => (
+    <Notice key={Id} tone="warning" title={`${Name} cannot be used now`}>
+      {Problem}
+    </Notice>
+  ));
+}
+
 /** The account, or the step that its set-up has reached. */
 export const AwsSection = () => (
   <Loaded query={useQuery(awsQuery)} failure="Failed to load the AWS account">
@@ -21,13 +41,11 @@ export const AwsSection = () => (
       if (!Account) return Setup ? <WaitingPanel setup={Setup} /> : <ConnectPanel />;
       return (
         <>
-          <Notice tone="success" title="Connected!" action={launch}>
-            The launch screens now offer {Account.Regions.join(', ')}.
-          </Notice>
+          <Connection account={Account} />
           <AccountPanel account={Account}>
             <RegionsForm account={Account} />
           </AccountPanel>
-          <SweepPanel />
+          <SweepPanel accountId={Account.AccountId} />
         </>
       );
     }}

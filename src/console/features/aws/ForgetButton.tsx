@@ -1,13 +1,18 @@
 import { Stack, Text } from '@mantine/core';
-import { forgetAws } from '../../../contract/aws/endpoints.ts';
+import { useState } from 'react';
+import { forgetAws, listOrphans } from '../../../contract/aws/endpoints.ts';
 import type { AwsAccount } from '../../../contract/aws/entities.ts';
 import { useAction } from '../../api/action.ts';
+import { call } from '../../api/client.ts';
 import { ActionButton } from '../../ui/ActionButton.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { counted } from '../../ui/format.ts';
+import { StillBilled } from './StillBilled.tsx';
+import type { Sweep } from './SweepPanel.tsx';
 
 export function ForgetButton({ account }: { account: AwsAccount }) {
-  const { AccountId, RoleArn, Holdings } = account;
+  const { AccountId, RoleArn, Holdings, Billed } = account;
+  const [sweeping, setSweeping] = useState<string>();
   const forget = useAction(forgetAws, {
     failure: 'Failed to detach account',
     success: `Forgot the AWS account ${AccountId}`,
@@ -20,16 +25,17 @@ export function ForgetButton({ account }: { account: AwsAccount }) {
     </Text>
   );
 
-  const askToAbandon = () =>
+  const askToAbandon = (sweep?: Sweep) =>
     confirm({
       title: `Forget ${AccountId} and leave everything in it?`,
       message: (
         <Stack gap="xs">
           <Text>
             The account holds {counted(Holdings.Ranges, 'range')}, {library}. Tiltyard forgets them all and
-            removes nothing: <strong>AWS goes on billing for them</strong>. To avoid that, cancel and delete
-            the ranges first.
+            removes nothing.
+            {Holdings.Ranges > 0 && ' To leave nothing behind, cancel and delete the ranges first.'}
           </Text>
+          <StillBilled billed={Billed} sweep={sweep} />
           <Text c="dimmed">If you connect this account again, the sweep finds them and can remove them.</Text>
         </Stack>
       ),
@@ -38,7 +44,7 @@ export function ForgetButton({ account }: { account: AwsAccount }) {
       typeName: AccountId,
       onConfirm: () => forget.mutateAsync({ Abandon: true }),
     });
-  const askToForget = () =>
+  const askToForget = (sweep?: Sweep) =>
     confirm({
       title: `Forget ${AccountId}?`,
       message: (
@@ -47,6 +53,7 @@ export function ForgetButton({ account }: { account: AwsAccount }) {
             No range can be launched there afterwards.
             {hasLibrary && ` Its ${library} are deleted with their AMIs, and events that use them lose them.`}
           </Text>
+          <StillBilled billed={[]} sweep={sweep} />
           {stack}
         </Stack>
       ),
@@ -56,7 +63,27 @@ export function ForgetButton({ account }: { account: AwsAccount }) {
       onConfirm: () => forget.mutateAsync({}),
     });
 
-  // After a failure, most likely the role is gone, and nothing can be removed through it.
-  const mustAbandon = Holdings.Ranges > 0 || forget.isError;
-  return <ActionButton onClick={mustAbandon ? askToAbandon : askToForget}>Forget</ActionButton>;
+  /** Leftovers stay behind either way, so each question begins with a sweep. */
+  function button(label: string, ask: (sweep?: Sweep) => unknown) {
+    async function sweepAndAsk() {
+      setSweeping(label);
+      const sweep = await call(listOrphans, {}).catch(() => undefined);
+      setSweeping(undefined);
+      ask(sweep);
+    }
+    return (
+      <ActionButton loading={sweeping === label} onClick={() => void sweepAndAsk()}>
+        {label}
+      </ActionButton>
+    );
+  }
+
+  if (Holdings.Ranges > 0) return button('Forget', askToAbandon);
+  // A failure may pass. If the role is gone it will not, and nothing can be removed through it.
+  return (
+    <>
+      {button('Forget', askToForget)}
+      {forget.isError && button('Forget and leave', askToAbandon)}
+    </>
+  );
 }

@@ -1,7 +1,8 @@
-import { Text } from '@mantine/core';
+import { Box, Text } from '@mantine/core';
 import { IconCircleCheck } from '@tabler/icons-react';
 import { listOrphans, removeOrphans } from '../../../contract/aws/endpoints.ts';
-import type { Orphan } from '../../../contract/aws/entities.ts';
+import { awsRegion, type Orphan } from '../../../contract/aws/entities.ts';
+import type { OutputOf } from '../../../contract/endpoint.ts';
 import { useAction } from '../../api/action.ts';
 import { ActionButton } from '../../ui/ActionButton.tsx';
 import { confirm } from '../../ui/confirm.tsx';
@@ -9,7 +10,10 @@ import { Copyable } from '../../ui/Copyable.tsx';
 import { type Column, Rows } from '../../ui/DataTable.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { counted } from '../../ui/format.ts';
+import { Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+
+export type Sweep = OutputOf<typeof listOrphans>;
 
 const columns: Column<Orphan>[] = [
   { header: 'Kind', cell: ({ Kind }) => Kind },
@@ -18,20 +22,42 @@ const columns: Column<Orphan>[] = [
   { header: 'Made for', cell: ({ Owner }) => <Copyable>{Owner}</Copyable> },
 ];
 
-function Found({ orphans }: { orphans: Orphan[] | undefined }) {
-  if (!orphans) {
+function Found({ sweep, accountId }: { sweep: Sweep | undefined; accountId: string }) {
+  if (!sweep) {
     return (
       <Text c="dimmed" p="md">
-        A sweep only lists. It never touches what Tiltyard did not tag for your organisation.
+        A sweep only lists, in every region. It never touches what Tiltyard did not tag for your organisation.
       </Text>
     );
   }
-  if (orphans.length === 0) return <EmptyState icon={IconCircleCheck} title="Nothing is left over" />;
-  return <Rows label="Leftovers" columns={columns} rows={orphans} rowKey={({ Id }) => Id} />;
+  const { Orphans, Unchecked } = sweep;
+  const listed = awsRegion.options.length - Unchecked.length;
+  return (
+    <>
+      {Unchecked.length > 0 && (
+        <Box p="md">
+          <Notice tone="warning" title={`${counted(Unchecked.length, 'region')} could not be swept`}>
+            <div>{Unchecked.map(({ Region }) => Region).join(', ')}</div>
+            {Unchecked[0]?.Cause}
+          </Notice>
+        </Box>
+      )}
+      {Orphans.length > 0 ? (
+        <Rows label="Leftovers" columns={columns} rows={Orphans} rowKey={({ Id }) => Id} />
+      ) : (
+        <EmptyState
+          icon={IconCircleCheck}
+          title={Unchecked.length > 0 ? 'Nothing was found in the others' : 'Nothing is left over'}
+        >
+          The sweep looked in {counted(listed, 'region')} of the account {accountId}.
+        </EmptyState>
+      )}
+    </>
+  );
 }
 
 /** A sweep is many calls to AWS, so it runs when asked and is not kept fresh. */
-export function SweepPanel() {
+export function SweepPanel({ accountId }: { accountId: string }) {
   const sweep = useAction(listOrphans, { failure: 'Failed to sweep the account' });
   const remove = useAction(removeOrphans, {
     failure: 'Failed to remove the leftovers',
@@ -67,7 +93,7 @@ export function SweepPanel() {
       actions={actions}
       flush
     >
-      <Found orphans={orphans} />
+      <Found sweep={sweep.data} accountId={accountId} />
     </Panel>
   );
 }

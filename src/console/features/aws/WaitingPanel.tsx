@@ -1,18 +1,16 @@
 import { Anchor, Button, List, Stack } from '@mantine/core';
-import { IconDownload } from '@tabler/icons-react';
-import { cancelAwsSetup, connectRole, getRoleTemplate } from '../../../contract/aws/endpoints.ts';
+import { cancelAwsSetup, connectRole } from '../../../contract/aws/endpoints.ts';
 import type { AwsSetup } from '../../../contract/aws/entities.ts';
 import { useAction } from '../../api/action.ts';
 import { useApiForm } from '../../api/form.ts';
-import { ActionButton } from '../../ui/ActionButton.tsx';
 import { Copyable } from '../../ui/Copyable.tsx';
-import { saveFile } from '../../ui/download.ts';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { MonoInput } from '../../ui/MonoInput.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { StatusBadge } from '../../ui/StatusBadge.tsx';
+import { TemplateButton } from './TemplateButton.tsx';
 
 function Steps({ setup: { SetupUrl, QuickCreate, CallsBack } }: { setup: AwsSetup }) {
   return (
@@ -36,10 +34,6 @@ function Steps({ setup: { SetupUrl, QuickCreate, CallsBack } }: { setup: AwsSetu
 
 export function WaitingPanel({ setup }: { setup: AwsSetup }) {
   const cancel = useAction(cancelAwsSetup, { failure: 'Failed to cancel' });
-  const download = useAction(getRoleTemplate, {
-    failure: 'Failed to download the template',
-    onSuccess: ({ Template }) => saveFile('tiltyard-role.yaml', Template),
-  });
   const form = useApiForm(connectRole, {
     initialValues: { RoleArn: '' },
     toInput: (values) => values,
@@ -60,14 +54,7 @@ export function WaitingPanel({ setup }: { setup: AwsSetup }) {
     <Panel title="Connect AWS" actions={status}>
       <Stack>
         <Steps setup={setup} />
-        <ActionButton
-          icon={IconDownload}
-          w="fit-content"
-          loading={download.isPending}
-          onClick={() => download.mutate({})}
-        >
-          Download the template
-        </ActionButton>
+        <TemplateButton />
         <Facts>
           <Fact label="Region">{setup.Region}</Fact>
           <Fact label="ExternalId">

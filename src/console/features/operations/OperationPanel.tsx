@@ -61,7 +61,7 @@ function StageRow({ stage, subject, whole }: { stage: Stage; subject: string; wh
 
 /** Long work as a timeline: a bar for each stage, which opens on its log. */
 export function OperationPanel({ operation, systems }: { operation: Operation; systems: System[] }) {
-  const { Title, Status, Failure, StartTime, EndTime, Stages } = operation;
+  const { Title, Status, Failure, Waiting, StartTime, EndTime, Stages } = operation;
   // The browser's clock may be behind the server's, so the timeline reaches at least as far as its stages.
   const latest = Math.max(StartTime, ...Stages.map((stage) => stage.EndTime ?? stage.StartTime));
   const end = useClock((now) => Math.max(latest, EndTime ?? now));
@@ -87,9 +87,9 @@ export function OperationPanel({ operation, systems }: { operation: Operation; s
         {Stages.map((stage, index) => (
           <StageRow key={index} stage={stage} subject={subjectOf(stage)} whole={{ start: StartTime, end }} />
         ))}
-        {Stages.length === 0 && (
+        {(Waiting ?? (Stages.length === 0 && !Failure)) && (
           <Text component="li" c="dimmed" px="md" py={4}>
-            {Status === 'running' ? 'Waiting to begin.' : 'There was nothing to do.'}
+            {Status === 'running' ? (Waiting ?? 'Waiting to begin.') : 'There was nothing to do.'}
           </Text>
         )}
       </ol>

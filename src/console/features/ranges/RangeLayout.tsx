@@ -4,6 +4,7 @@ import { Navigate, Outlet, useMatchRoute, useParams } from '@tanstack/react-rout
 import { Notice } from '../../ui/Notice.tsx';
 import { PageHeader } from '../../ui/PageHeader.tsx';
 import { RoutedTabs, Tab } from '../../ui/RoutedTabs.tsx';
+import { HostProblems } from '../hosting/HostProblems.tsx';
 import { useCheckIn } from '../settings/check-in.ts';
 import { isRangeGone, rangeQuery } from './queries.ts';
 import { RangesCrumb } from './RangesCrumb.tsx';
@@ -81,6 +82,7 @@ export function RangeLayout() {
           </Tab>
         )}
       </RoutedTabs>
+      <HostProblems hosts={[range.Host]} mb="md" />
       {range.Failure && (
         <Box mb="md">
           <Notice

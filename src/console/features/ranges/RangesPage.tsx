@@ -14,6 +14,7 @@ import { Panel } from '../../ui/Panel.tsx';
 import { SearchBox } from '../../ui/SearchBox.tsx';
 import { useUser } from '../auth/user.ts';
 import { HostingDown } from '../hosting/HostingDown.tsx';
+import { HostProblems } from '../hosting/HostProblems.tsx';
 import { ImageBuilds } from '../hosting/ImageBuilds.tsx';
 import { Availability } from '../settings/Availability.tsx';
 import { rangesQuery } from './queries.ts';
@@ -77,6 +78,7 @@ export function RangesPage() {
       />
       <Stack>
         {query.data?.AWS === false && <HostingDown />}
+        <HostProblems hosts={query.data?.labs.map(({ Host }) => Host) ?? []} />
         {canLaunchRanges && isNewcomer && <WelcomeCard />}
         {canLaunchRanges && <ImageBuilds />}
         <Loaded query={query} failure="Failed to load ranges">

@@ -81,10 +81,11 @@ function AddSystemWizard({ range, offer, types, priceNote }: Props) {
 
   const { Name, ImageId, Type, DiskSize } = form.values;
   const hostnames = new Set(range.Systems.map((system) => system.Hostname));
+  const source = sourceOf(ImageId);
   const cost = hourlyCost(
     priceFor(
       types.find((type) => type.Id === Type),
-      sourceOf(ImageId)?.Name ?? '',
+      source?.OS ?? source?.Name ?? '',
     ),
     Number(DiskSize),
   );

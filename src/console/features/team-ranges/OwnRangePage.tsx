@@ -12,6 +12,7 @@ import { Panel } from '../../ui/Panel.tsx';
 import { AppsPanel } from '../apps/AppsPanel.tsx';
 import { useClockSkew } from '../events/event-clock.ts';
 import { useEvent } from '../events/queries.ts';
+import { HostProblems } from '../hosting/HostProblems.tsx';
 import { OwnSystems } from './OwnSystems.tsx';
 import { isLaunched, type OwnRange, useOwnRange } from './queries.ts';
 
@@ -83,12 +84,19 @@ function Trouble({ range }: { range: Range }) {
 export function OwnRangePage() {
   const own = useOwnRange();
   if (!isLaunched(own)) return <NotLaunched own={own} />;
-  if (own.State === 'Creating Network' || own.State === 'launching systems') return <Launching />;
+  const launching = own.State === 'Creating Network' || own.State === 'launching systems';
   return (
     <Stack>
-      <Trouble range={own} />
-      <OwnSystems range={own} />
-      <AppsPanel range={own} />
+      <HostProblems hosts={[own.Host]} />
+      {launching ? (
+        <Launching />
+      ) : (
+        <>
+          <Trouble range={own} />
+          <OwnSystems range={own} />
+          <AppsPanel range={own} />
+        </>
+      )}
     </Stack>
   );
 }

@@ -11,6 +11,7 @@ import { Pager } from '../../ui/Pager.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { SearchBox } from '../../ui/SearchBox.tsx';
 import { useEvent } from '../events/queries.ts';
+import { HostProblems } from '../hosting/HostProblems.tsx';
 import { AllTeamsPanel } from './AllTeamsPanel.tsx';
 import { teamRangesQuery } from './queries.ts';
 import { RehearsalPanel } from './RehearsalPanel.tsx';
@@ -63,6 +64,7 @@ export function TeamRangesPage() {
           <Grid>
             <Grid.Col span={{ base: 12, md: 7.5 }}>
               <Stack gap="sm">
+                <HostProblems />
                 <AllTeamsPanel overview={overview} shown={state} onShow={show} />
                 <SearchBox list={list} label="Search teams" />
                 {Teams.length > 0 ? (

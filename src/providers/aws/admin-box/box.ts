@@ -11,7 +11,7 @@ import { readScript } from '../scripts.ts';
 import { note, type Site } from '../site.ts';
 import { ownedBy, tagOf } from '../tags.ts';
 import { AdminBoxOffError, adminBoxOwner, findAdminBox, runOnAdminBox } from './access.ts';
-import { amazonResolverOf, dnsmasqOf, hostsOf, rulesetOf } from './config.ts';
+import { dnsmasqOf, hostsOf, resolvConfOf, rulesetOf } from './config.ts';
 
 const SET_UP_LIMIT_MS = 15 * MINUTE;
 const BOOT_LIMIT_MS = 5 * MINUTE;
@@ -48,7 +48,7 @@ async function launchBox(site: Site, interfaceId: string, { cidr }: NetworkSpec)
     write_files: [
       { path: '/root/set-up.sh', permissions: '0700', content: readScript('admin-box/set-up.sh') },
     ],
-    runcmd: [['/root/set-up.sh', amazonResolverOf(cidr)]],
+    runcmd: [['/root/set-up.sh', resolvConfOf(site.options, cidr)]],
   });
   return launch(site, {
     owner: adminBoxOwner(site),
@@ -81,7 +81,12 @@ async function pinHostKey(site: Site, box: Instance) {
 }
 
 async function configure(site: Site, network: NetworkSpec) {
-  const files = { RULESET: rulesetOf(network), DNSMASQ: dnsmasqOf(network), HOSTS: hostsOf(network) };
+  const files = {
+    RULESET: rulesetOf(network),
+    DNSMASQ: dnsmasqOf(network),
+    HOSTS: hostsOf(network),
+    RESOLV_CONF: resolvConfOf(site.options, network.cidr),
+  };
   let reason = '';
   const done = await site.ec2.poll(BOOT_LIMIT_MS, () =>
     runOnAdminBox(site, 'network.sh', files).catch((error: unknown) => {

@@ -3,9 +3,25 @@ import { addressAt, normalCidr, PRIVATE_BLOCKS } from '../../../contract/network
 import { vpnPoolsOf } from '../../../contract/network/layout.ts';
 import type { NetworkSpec } from '../../../engine/provider.ts';
 import { SSH_PORT, VPN_PORT } from '../firewall.ts';
+import type { AwsAccess } from '../options.ts';
+import { isTestDouble } from '../pace.ts';
 
 /** Where Amazon answers DNS in every VPC. */
 export const amazonResolverOf = (cidr: string) => addressAt(cidr, 2);
+
+/** Quad9 and Cloudflare. A test double gets an address that is set aside for examples. */
+const publicResolvers = (access: AwsAccess) =>
+  isTestDouble(access) ? ['192.0.2.53'] : ['9.9.9.9', '1.1.1.1'];
+
+/**
+ * For the box's own look-ups, which are of Debian's mirrors. It needs those also while Amazon's resolver is off.
+ * dnsmasq does not read this, so no question of the range's goes this way.
+ */
+export const resolvConfOf = (access: AwsAccess, cidr: string) =>
+  [
+    ...[amazonResolverOf(cidr), ...publicResolvers(access)].map((address) => `nameserver ${address}`),
+    'options timeout:1',
+  ].join('\n');
 
 /** No allow-list opens these. Link-local holds the admin box's own instance metadata. */
 const NEVER = ['0.0.0.0/8', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/3'];

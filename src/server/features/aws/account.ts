@@ -6,6 +6,7 @@ import type { Db } from '../../platform/database/database.ts';
 import type { AwsAccountRow } from '../../platform/database/tables/aws.ts';
 import type { Services } from '../../platform/services.ts';
 import { awsHostId } from '../hosting/names.ts';
+import { billedTo } from './billed.ts';
 
 const accounts = (db: Db, organisationId: string) =>
   db.selectFrom('awsAccounts').selectAll().where('organisationId', '=', organisationId);
@@ -52,11 +53,12 @@ function stackUrlOf({ stackId, stackRegion: region }: AwsAccountRow) {
   return stackId ? `${stacks}/stackinfo?stackId=${encodeURIComponent(stackId)}` : stacks;
 }
 
-export const presentAccount = async (db: Db, account: AwsAccountRow): Promise<AwsAccount> => ({
+export const presentAccount = async (services: Services, account: AwsAccountRow): Promise<AwsAccount> => ({
   AccountId: account.accountId,
   RoleArn: account.roleArn ?? undefined,
   StackId: account.stackId ?? undefined,
   StackUrl: stackUrlOf(account),
   Regions: account.regions,
-  Holdings: await holdingsOn(db, account.organisationId, hostsOf(account)),
+  Holdings: await holdingsOn(services.db, account.organisationId, hostsOf(account)),
+  Billed: await billedTo(services, account),
 });

@@ -39,5 +39,5 @@ export async function amiSource(services: Services, place: AwsPlace, actor: Acto
   const verdict = await checkAmi(services, place, id);
   if (verdict.problem !== undefined)
     throw ApiError.onField('ImageAmi', `AMI is not valid. ${verdict.problem}`);
-  return { leastGb: verdict.diskGb, columns: { imageId: id, os: verdict.os } };
+  return { leastGb: verdict.diskGb, columns: { kind: 'vm' as const, imageId: id, os: verdict.os } };
 }

@@ -5,7 +5,7 @@ import { connectAws, FakeAws, roleIn } from '../../../../test/support/fake-aws.t
 import { blankRange, ended, finished, TWO_SUBNETS } from '../../../../test/support/ranges.ts';
 import { type TestUser, useTestServer } from '../../../../test/support/server.ts';
 import { teamRangesOf } from '../../../../test/support/team-ranges.ts';
-import { rangeFrom, templateOf } from '../../../../test/support/templates.ts';
+import { rangeFrom, snapshotOf, templateOf } from '../../../../test/support/templates.ts';
 import { deleteAccount } from '../../../contract/auth/account.ts';
 import { getUserInfo } from '../../../contract/auth/endpoints.ts';
 import * as api from '../../../contract/aws/endpoints.ts';
@@ -120,6 +120,8 @@ describe('connecting', () => {
     await refused(report);
     expect((await call(getUserInfo, {})).AWS).toEqual({ AccountId: ACCOUNT, StackId: STACK });
     await expect(call(api.beginAwsSetup, {})).rejects.toMatchObject({ code: 'conflict' });
+    // The stack can be brought up to date.
+    expect((await call(api.getRoleTemplate, {})).Template).toContain(report.ExternalId);
     await server.restart();
     expect(await hostIds(manager)).toEqual(['local', 'eu-west-1']);
   });
@@ -153,6 +155,7 @@ describe('connecting', () => {
       AccountId: '999999999999',
       Regions: ['eu-west-2'],
       Holdings: expect.anything(),
+      Billed: [],
     });
   });
 });
@@ -284,7 +287,12 @@ describe('systems', () => {
     );
     const id = await range.add({ Type: 't3.medium', ImageAmi: AMI });
     // $0.06 with the licence, and 73 GB x 0.1 / 730.
-    expect(await range.system(id)).toMatchObject({ ImageId: AMI, OS: 'Windows (dc)', Cost: 0.07 });
+    expect(await range.system(id)).toMatchObject({
+      ImageId: AMI,
+      OS: 'Windows (dc)',
+      Kind: 'vm',
+      Cost: 0.07,
+    });
   });
 
   test("a Windows password becomes the console's, again for a fresh disk, and is not awaited for ever", async () => {
@@ -312,9 +320,12 @@ describe('systems', () => {
       Guacamole: { Protocol: 'RDP', Username: 'Administrator', Port: 3389 },
     });
     expect(await stored()).toBe('first');
+    const SnapId = await snapshotOf(call, range.VpcId, id);
     tenant.region().password = 'second';
     await finished(call, call(revertToSnapshot, { VpcId: range.VpcId, InstanceId: id, SnapId: 'original' }));
     expect(await stored()).toBe('second');
+    await finished(call, call(revertToSnapshot, { VpcId: range.VpcId, InstanceId: id, SnapId }));
+    expect(await stored()).toBe('first');
 
     tenant.region().password = undefined;
     const silent = await range.add(windows);
@@ -422,6 +433,7 @@ describe('letting go', () => {
     await finished(call, call(deleteRange, { vpcId: VpcId }));
     tenant.region().setAvailable(false);
     await expect(call(api.forgetAws, {})).rejects.toThrow('Could not remove the AMIs');
+    expect(await templatesOf(tenant)).toHaveLength(1);
     tenant.region().setAvailable(true);
     await call(api.forgetAws, {});
     expect(await tenant.region().holdings()).toEqual([]);

@@ -1,7 +1,8 @@
 // Letting go of a region, or of the whole account.
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type * as api from '../../../contract/aws/endpoints.ts';
 import { ApiError } from '../../../contract/errors.ts';
+import type { Provider } from '../../../engine/provider.ts';
 import { messageOf } from '../../../os/errors.ts';
 import { abandonCaptures } from '../../engine-store/captures.ts';
 import { endOperations } from '../../engine-store/operations.ts';
@@ -10,9 +11,22 @@ import type { Tx } from '../../platform/database/database.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { announceLibrary } from '../captures/announce.ts';
-import { collectSoon, removeDiscardedDisks } from '../captures/collect.ts';
-import { NO_HOST, regionOf } from '../hosting/names.ts';
+import { collectSoon } from '../captures/collect.ts';
+import { NO_HOST, ownerOf, regionOf } from '../hosting/names.ts';
 import { accountOf, holdingsOn, hostsOf, lockAccount } from './account.ts';
+
+/** Makes a ready copy the original of each of these disks. One that has none gets the host `otherwise`. */
+const moveToCopies = (tx: Tx, which: RawBuilder<unknown>, otherwise: string) =>
+  sql`
+    with moved as (
+      update saved_disks set host = coalesce(
+        (select min(host) from disk_copies where saved_disk_id = saved_disks.id and status = 'ready'),
+        ${otherwise}
+      )
+      where ${which} returning id, host
+    )
+    delete from disk_copies using moved where saved_disk_id = moved.id and disk_copies.host = moved.host
+  `.execute(tx);
 
 /** Marks every disk on these hosts for removal. One that others still name lives on in a copy, if it has one. */
 async function discardDisks(tx: Tx, hosts: string[]) {
@@ -22,16 +36,7 @@ async function discardDisks(tx: Tx, hosts: string[]) {
     select saved_disk_id, host from copies union select id, host from saved_disks where host = any(${hosts})
     on conflict do nothing
   `.execute(tx);
-  await sql`
-    with moved as (
-      update saved_disks set host = coalesce(
-        (select min(host) from disk_copies where saved_disk_id = saved_disks.id and status = 'ready'),
-        ${NO_HOST}
-      )
-      where host = any(${hosts}) returning id, host
-    )
-    delete from disk_copies using moved where saved_disk_id = moved.id and disk_copies.host = moved.host
-  `.execute(tx);
+  await moveToCopies(tx, sql`host = any(${hosts})`, NO_HOST);
 }
 
 async function deleteLibrary(tx: Tx, organisationId: string, hosts: string[]) {
@@ -45,14 +50,42 @@ async function deleteLibrary(tx: Tx, organisationId: string, hosts: string[]) {
   await discardDisks(tx, hosts);
 }
 
-async function removeDisksNow(services: Services, hosts: string[]) {
-  for (const provider of hosts.flatMap((host) => services.providers.get(host) ?? [])) {
-    await removeDiscardedDisks(services.db, provider).catch((error: unknown) => {
-      throw new ApiError(
-        'hosting_unavailable',
-        `Could not remove the AMIs in ${provider.name}. ${messageOf(error)}`,
-      );
-    });
+const REMOVAL_LIMIT_MS = 10 * 60_000;
+
+const LOST = 'Its AMI was removed by a Forget of the AWS account that did not finish';
+
+/** What has lost an AMI must not pass for ready. If AWS will not say which, a launch that misses one does. */
+async function recordLosses({ db }: Services, provider: Provider, diskIds: string[]) {
+  const holdings = await provider.holdings?.().catch(() => undefined);
+  if (!holdings) return;
+  const lost = diskIds.filter((id) => !holdings.some(({ kind, diskId }) => kind === 'AMI' && diskId === id));
+  await db.transaction().execute(async (tx) => {
+    await tx
+      .deleteFrom('diskCopies')
+      .where('host', '=', provider.id)
+      .where('savedDiskId', '=', anyOf(lost))
+      .execute();
+    await moveToCopies(tx, sql`host = ${provider.id} and id = any(${lost})`, provider.id);
+    await sql`
+      update captures set status = 'failed', failure = ${LOST} where status = 'ready' and id in (
+        select capture_id from capture_disks join saved_disks on saved_disks.id = saved_disk_id
+        where host = ${provider.id} and saved_disks.id = any(${lost})
+      ) and organisation_id = ${ownerOf(provider.id)}
+    `.execute(tx);
+  });
+}
+
+async function removeDisksNow(services: Services, disks: { id: string; host: string }[]) {
+  for (const provider of services.providers.values()) {
+    const ids = disks.filter(({ host }) => host === provider.id).map(({ id }) => id);
+    if (ids.length === 0) continue;
+    try {
+      await provider.removeDisks(ids, { signal: AbortSignal.timeout(REMOVAL_LIMIT_MS), log() {} });
+    } catch (error) {
+      await recordLosses(services, provider, ids);
+      const message = `Could not remove the AMIs in ${provider.name}, so it stays connected. Try again. ${messageOf(error)}`;
+      throw new ApiError('hosting_unavailable', message);
+    }
   }
 }
 
@@ -63,14 +96,25 @@ interface Departure {
   finish: (tx: Tx) => Promise<unknown>;
 }
 
+/** Prepares and takes it back, which tells whether the departure is allowed, and which disks it discards. */
+async function rehearse({ db }: Services, prepare: Departure['prepare']) {
+  const tx = await db.startTransaction().execute();
+  try {
+    const hosts = await prepare(tx);
+    return await tx.selectFrom('discardedDisks').selectAll().where('host', '=', anyOf(hosts)).execute();
+  } finally {
+    await tx.rollback().execute();
+  }
+}
+
 /**
- * AWS is called between two transactions, while its role is still known. Should that fail, the account stays
- * connected. The second transaction prepares again, for whatever was launched in between.
+ * Our records go only once AWS has let go of all that they name, so a departure that AWS interrupts can be repeated.
+ * The last step prepares again, and refuses if a range was launched in between.
  */
 async function depart(services: Services, { organisationId, prepare, finish }: Departure, callAws: boolean) {
   const { db } = services;
   try {
-    if (callAws) await removeDisksNow(services, await db.transaction().execute(prepare));
+    if (callAws) await removeDisksNow(services, await rehearse(services, prepare));
     await db.transaction().execute(async (tx) => {
       const hosts = await prepare(tx);
       await tx.deleteFrom('discardedDisks').where('host', '=', anyOf(hosts)).execute();

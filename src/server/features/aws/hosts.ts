@@ -1,13 +1,14 @@
 import type { AwsGateway, AwsPlace } from '../../../engine/aws-gateway.ts';
 import type { Provider, ProviderEvent } from '../../../engine/provider.ts';
+import type { Changes } from '../../platform/changes.ts';
 import type { Db } from '../../platform/database/database.ts';
 import type { AwsAccountRow } from '../../platform/database/tables/aws.ts';
 import type { Secrets } from '../../platform/secrets.ts';
 import { awsHostId } from '../hosting/names.ts';
 
-function placesOf(account: AwsAccountRow, secrets: Secrets): AwsPlace[] {
+export function placeIn(account: AwsAccountRow, region: string, secrets: Secrets): AwsPlace {
   const { organisationId, accountId, roleArn: arn, externalId } = account;
-  return account.regions.map((region) => ({
+  return {
     id: awsHostId(organisationId, region),
     name: `AWS ${region}`,
     ownerId: organisationId,
@@ -15,12 +16,13 @@ function placesOf(account: AwsAccountRow, secrets: Secrets): AwsPlace[] {
     region,
     role: arn && externalId ? { arn, externalId } : undefined,
     launchKey: secrets.open(account.sealedLaunchKey),
-  }));
+  };
 }
 
 interface Needs {
   db: Db;
   secrets: Secrets;
+  changes: Changes;
   loadGateway: () => Promise<AwsGateway>;
   /** The server's own map, which gains and loses entries here. */
   providers: Map<string, Provider>;
@@ -29,7 +31,7 @@ interface Needs {
 }
 
 /** Keeps one provider for each region of each connected account. */
-export function createAwsHosts({ db, secrets, loadGateway, providers, equip }: Needs) {
+export function createAwsHosts({ db, secrets, changes, loadGateway, providers, equip }: Needs) {
   const open = new Map<string, { place: AwsPlace; close: () => void }>();
   const listeners = new Set<(event: ProviderEvent) => void>();
   const tell = (event: ProviderEvent) => listeners.forEach((listener) => listener(event));
@@ -37,6 +39,10 @@ export function createAwsHosts({ db, secrets, loadGateway, providers, equip }: N
   let lastSync = Promise.resolve();
   let loaded: Promise<AwsGateway> | undefined;
   const gateway = () => (loaded ??= loadGateway());
+
+  /** A range shows why its host cannot be used. */
+  const announceRanges = ({ ownerId }: AwsPlace) =>
+    changes.publish({ topic: 'range' }, (actor) => actor.organisationId === ownerId);
 
   function close(id: string) {
     open.get(id)?.close();
@@ -46,13 +52,18 @@ export function createAwsHosts({ db, secrets, loadGateway, providers, equip }: N
 
   async function sync() {
     const accounts = await db.selectFrom('awsAccounts').selectAll().execute();
-    const wanted = accounts.flatMap((account) => placesOf(account, secrets));
+    const wanted = accounts.flatMap((account) =>
+      account.regions.map((region) => placeIn(account, region, secrets)),
+    );
     // Each connection has a launch key of its own, which tells it from an earlier one of the same name.
     for (const [id, { place }] of open)
       if (!wanted.some((each) => each.id === id && each.launchKey === place.launchKey)) close(id);
     for (const place of wanted.filter(({ id }) => !open.has(id))) {
       const opened = (await gateway()).openProvider(place);
-      opened.provider.subscribe(tell);
+      opened.provider.subscribe((event) => {
+        if (event.type === 'hosting') announceRanges(place);
+        tell(event);
+      });
       providers.set(place.id, equip(opened.provider));
       open.set(place.id, { place, close: opened.close });
     }

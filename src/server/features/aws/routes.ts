@@ -18,7 +18,7 @@ export const aws: Feature = {
   routes: [
     handle(api.getAws, async (services, { actor }) => {
       const account = await accountOf(services.db, actor.organisationId);
-      if (account) return { Account: await presentAccount(services.db, account) };
+      if (account) return { Account: await presentAccount(services, account) };
       const waiting = await setup.setupOf(services, actor.organisationId);
       return { Setup: waiting && (await setup.presentSetup(services, waiting)) };
     }),

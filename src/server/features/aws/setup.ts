@@ -99,7 +99,15 @@ export async function cancelSetup(services: Services, { actor }: Call<typeof api
 }
 
 export async function roleTemplate(services: Services, { actor }: Call<typeof api.getRoleTemplate>) {
-  const setup = await setupOf(services, actor.organisationId);
+  const { db } = services;
+  // A connected role's stack is updated with the same parameters that it was made with.
+  const setup = (await accountOf(db, actor.organisationId))?.roleArn
+    ? await db
+        .selectFrom('awsSetups')
+        .selectAll()
+        .where('organisationId', '=', actor.organisationId)
+        .executeTakeFirst()
+    : await setupOf(services, actor.organisationId);
   if (!setup) throw notWaiting();
   return { Template: (await stackOf(services, setup)).template };
 }

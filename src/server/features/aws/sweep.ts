@@ -1,14 +1,13 @@
 import type * as api from '../../../contract/aws/endpoints.ts';
-import type { AwsRegion } from '../../../contract/aws/entities.ts';
+import { type AwsRegion, awsRegion, type UncheckedRegion } from '../../../contract/aws/entities.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Holding, Provider, Work } from '../../../engine/provider.ts';
 import { messageOf } from '../../../os/errors.ts';
 import type { Db } from '../../platform/database/database.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
-import { providerOf } from '../hosting/hosts.ts';
-import { awsHostId } from '../hosting/names.ts';
 import { connectedAccount } from './account.ts';
+import { placeIn } from './hosts.ts';
 
 async function wantedOn(db: Db, host: string) {
   const rows = await db
@@ -40,41 +39,75 @@ function unwantedOwner(provider: Provider, { diskId, rangeId, systemId }: Holdin
   );
 }
 
-const orRefusal = <T>(work: Promise<T>) =>
-  work.catch((error: unknown) => {
-    throw new ApiError('hosting_unavailable', messageOf(error));
-  });
+const refusal = (error: unknown) => new ApiError('hosting_unavailable', messageOf(error));
 
 /** AWS is read first. A record is stored before its resource is made, so nothing new can pass for an orphan. */
-async function orphansIn(services: Services, organisationId: string, region: AwsRegion) {
-  const provider = providerOf(services, awsHostId(organisationId, region));
-  const holdings = await orRefusal(provider.holdings?.() ?? Promise.resolve([]));
-  const wanted = await wantedOn(services.db, provider.id);
+async function orphansIn(db: Db, region: AwsRegion, provider: Provider) {
+  const holdings = (await provider.holdings?.()) ?? [];
+  const wanted = await wantedOn(db, provider.id);
   return holdings.flatMap((holding) => {
     const owner = unwantedOwner(provider, holding, wanted);
     return owner ? { region, holding, owner } : [];
   });
 }
 
-async function orphansOf(services: Services, organisationId: string) {
-  const { regions } = await connectedAccount(services.db, organisationId);
-  return (await Promise.all(regions.map((region) => orphansIn(services, organisationId, region)))).flat();
+interface Findings {
+  orphans: Awaited<ReturnType<typeof orphansIn>>;
+  unchecked: UncheckedRegion[];
 }
 
-export const listOrphans = async (services: Services, { actor }: Call<typeof api.listOrphans>) => ({
-  Orphans: (await orphansOf(services, actor.organisationId)).map(({ region, holding, owner }) => ({
-    Region: region,
-    Id: holding.id,
-    Kind: holding.kind,
-    Owner: owner.id,
-  })),
-});
-
-export async function removeOrphans(services: Services, { actor, input }: Call<typeof api.removeOrphans>) {
-  const all = await orphansOf(services, actor.organisationId);
-  const chosen = all.filter(({ owner }) => input.Owners.includes(owner.id));
-  const owners = new Map(chosen.map(({ region, owner }) => [`${region} ${owner.id}`, owner]));
-  const work = { signal: services.aws.signal, log() {} };
-  await orRefusal(Promise.all([...owners.values()].map((owner) => owner.remove(work))));
-  return { Removed: chosen.length };
+/**
+ * Looks in every region that can be chosen, since an earlier connection of the account may have used any.
+ * Many accounts close the regions that they do not use, so only a chosen one that refuses fails the sweep.
+ */
+async function sweep<T>(
+  services: Services,
+  organisationId: string,
+  act: (found: Findings) => T | Promise<T>,
+) {
+  const { db, secrets, aws } = services;
+  const account = await connectedAccount(db, organisationId);
+  const gateway = await aws.gateway();
+  const opened = awsRegion.options.map((region) => ({
+    region,
+    ...gateway.openProvider(placeIn(account, region, secrets)),
+  }));
+  const findingsIn = ({ region, provider }: (typeof opened)[number]) =>
+    orphansIn(db, region, provider).then(
+      (orphans): Findings => ({ orphans, unchecked: [] }),
+      (error: unknown): Findings => {
+        if (account.regions.includes(region)) throw refusal(error);
+        return { orphans: [], unchecked: [{ Region: region, Cause: messageOf(error) }] };
+      },
+    );
+  try {
+    const all = await Promise.all(opened.map(findingsIn));
+    return await act({
+      orphans: all.flatMap(({ orphans }) => orphans),
+      unchecked: all.flatMap(({ unchecked }) => unchecked),
+    });
+  } finally {
+    for (const { close } of opened) close();
+  }
 }
+
+export const listOrphans = (services: Services, { actor }: Call<typeof api.listOrphans>) =>
+  sweep(services, actor.organisationId, ({ orphans, unchecked }) => ({
+    Orphans: orphans.map(({ region, holding, owner }) => ({
+      Region: region,
+      Id: holding.id,
+      Kind: holding.kind,
+      Owner: owner.id,
+    })),
+    Unchecked: unchecked,
+  }));
+
+export const removeOrphans = (services: Services, { actor, input }: Call<typeof api.removeOrphans>) =>
+  sweep(services, actor.organisationId, async ({ orphans }) => {
+    const chosen = orphans.filter(({ owner }) => input.Owners.includes(owner.id));
+    const owners = new Map(chosen.map(({ region, owner }) => [`${region} ${owner.id}`, owner]));
+    const work = { signal: services.aws.signal, log() {} };
+    const outcomes = await Promise.allSettled([...owners.values()].map((owner) => owner.remove(work)));
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw refusal(outcome.reason);
+    return { Removed: chosen.length };
+  });

@@ -3,6 +3,8 @@
 import { DEFAULT_PORTS } from '../../../contract/systems/credentials.ts';
 import { isWindows } from '../../../contract/systems/specs.ts';
 import type { Provider } from '../../../engine/provider.ts';
+import type { Db } from '../../platform/database/database.ts';
+import type { SnapshotContents } from '../../platform/database/tables/captures.ts';
 import type { SystemRow } from '../../platform/database/tables/ranges.ts';
 import type { StoredCredentials } from '../../platform/database/tables/settings.ts';
 import type { Services } from '../../platform/services.ts';
@@ -32,6 +34,25 @@ function withPassword(credentials: StoredCredentials, sealedPassword: string): S
   };
   const isAdministrator = entry.username === ADMINISTRATOR && !entry.domain;
   return isAdministrator ? { ...credentials, console: { ...entry, sealedPassword } } : credentials;
+}
+
+/** A disk that a revert brings back has the password that it had then, whatever has been fetched since. */
+export async function restorePasswords(tx: Db, systems: SystemRow[], saved: SnapshotContents['systems']) {
+  for (const { id, credentials, passwordGeneration } of systems) {
+    const then = saved.find((system) => system.id === id)?.credentials?.console;
+    if (
+      passwordGeneration === null ||
+      then?.username !== ADMINISTRATOR ||
+      then.domain ||
+      !then.sealedPassword
+    )
+      continue;
+    await tx
+      .updateTable('systems')
+      .set({ credentials: JSON.stringify(withPassword(credentials, then.sealedPassword)) })
+      .where('id', '=', id)
+      .execute();
+  }
 }
 
 async function fetchPassword(needs: Needs, provider: Provider, system: SystemRow, giveUp: boolean) {

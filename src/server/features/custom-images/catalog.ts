@@ -25,6 +25,7 @@ export async function customImagesOf(db: Db, actor: Actor, host: string): Promis
   return rows.map((row) => ({
     Id: row.id,
     Name: row.name,
+    OS: row.system.os,
     Category: 'Custom',
     Kind: row.system.kind ?? 'container',
     Description: row.description,

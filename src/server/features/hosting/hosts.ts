@@ -84,11 +84,17 @@ export function providerOf({ providers }: Hosts, host: string) {
   return provider;
 }
 
+/** Why a host can do no work now, if it cannot. */
+export function problemIn({ ready, checks }: { ready: boolean; checks: HostCheck[] }) {
+  return ready
+    ? undefined
+    : (checks.find((check) => check.Status === 'failed')?.Detail ?? 'It is not ready yet');
+}
+
 /** A provider that can take new work now. */
 export function readyProvider(services: Hosts, host = LOCAL_HOST) {
   const provider = providerOf(services, host);
-  const { ready, checks } = provider.status();
-  if (ready) return provider;
-  const cause = checks.find((check) => check.Status === 'failed')?.Detail ?? 'It is not ready yet';
+  const cause = problemIn(provider.status());
+  if (!cause) return provider;
   throw new ApiError('hosting_unavailable', `${provider.name} cannot host ranges. ${cause}`);
 }

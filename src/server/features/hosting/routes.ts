@@ -1,9 +1,9 @@
 import { getHostChoices, getHosting } from '../../../contract/hosting.ts';
-import { manages } from '../../access/policy.ts';
+import { globalAbilitiesOf, manages } from '../../access/policy.ts';
 import { type Feature, handle } from '../../platform/http/routes.ts';
 import { orderToLaunch } from '../ranges/launch.ts';
 import { presentChoices } from './choice.ts';
-import { hostsFor } from './hosts.ts';
+import { hostsFor, problemIn } from './hosts.ts';
 import { regionOf } from './names.ts';
 
 export const hosting: Feature = {
@@ -16,6 +16,7 @@ export const hosting: Feature = {
           Id: regionOf(provider.id),
           Name: provider.name,
           Ready: ready,
+          Problem: globalAbilitiesOf(actor).canLaunchRanges ? problemIn({ ready, checks }) : undefined,
           Emulates: provider.emulates?.(),
           Checks,
         };

@@ -5,6 +5,9 @@ import type { Db } from '../../platform/database/database.ts';
 import type { Tables } from '../../platform/database/tables.ts';
 import { newId } from '../../platform/ids.ts';
 import { schedule } from '../../platform/jobs.ts';
+import type { Services } from '../../platform/services.ts';
+import { problemIn } from '../hosting/hosts.ts';
+import { midSentence } from '../hosting/names.ts';
 
 export const DELETION_TITLES = { requested: 'Delete', forced: 'Force delete' };
 
@@ -24,11 +27,27 @@ export async function openOperation(tx: Db, { range, title, userId }: Opening) {
   return id;
 }
 
-export async function presentOperations(
-  db: Db,
-  rows: Selectable<Tables['operations']>[],
-): Promise<Operation[]> {
-  const stages = await db
+type OperationRow = Selectable<Tables['operations']>;
+
+/** By range, what holds up the operations that are still running. */
+async function holdUpsOf({ db, providers }: Services, rows: OperationRow[]) {
+  const rangeIds = rows.filter(({ status }) => status === 'running').map(({ rangeId }) => rangeId);
+  const troubled = [...providers.values()].flatMap((provider) => {
+    const problem = problemIn(provider.status());
+    return problem ? { host: provider.id, holdUp: `Waiting for ${midSentence(provider)}. ${problem}` } : [];
+  });
+  if (rangeIds.length === 0 || troubled.length === 0) return undefined;
+  const ranges = await db
+    .selectFrom('ranges')
+    .select(['id', 'host'])
+    .where('id', '=', anyOf(rangeIds))
+    .execute();
+  return new Map(ranges.map(({ id, host }) => [id, troubled.find((each) => each.host === host)?.holdUp]));
+}
+
+export async function presentOperations(services: Services, rows: OperationRow[]): Promise<Operation[]> {
+  const holdUps = await holdUpsOf(services, rows);
+  const stages = await services.db
     .selectFrom('operationStages')
     .selectAll()
     .where('operationId', '=', anyOf(rows.map(({ id }) => id)))
@@ -41,6 +60,7 @@ export async function presentOperations(
     Title: row.title,
     Status: row.status,
     Failure: row.failure ?? undefined,
+    Waiting: row.status === 'running' ? holdUps?.get(row.rangeId) : undefined,
     StartTime: row.startedAt.getTime(),
     EndTime: row.endedAt?.getTime(),
     Stages: stages

@@ -27,10 +27,8 @@ async function mayFollow(
 /** The usual ends wake a waiting call. The rare ones, such as a range that fails, are found by looking again. */
 const LOOK_AGAIN_MS = 1000;
 
-async function getOperation(
-  { db, changes, traffic }: Services,
-  { actor, input }: Call<typeof api.getOperation>,
-) {
+async function getOperation(services: Services, { actor, input }: Call<typeof api.getOperation>) {
+  const { db, changes, traffic } = services;
   const notFound = new ApiError('not_found', 'could not find operation');
   const read = () =>
     db
@@ -51,7 +49,7 @@ async function getOperation(
     ended = listen();
     row = await read();
   }
-  const [operation] = await presentOperations(db, [row]);
+  const [operation] = await presentOperations(services, [row]);
   if (!operation) throw notFound;
   return operation;
 }
@@ -61,14 +59,14 @@ export const operations: Feature = {
   routes: [
     handle(api.getOperation, getOperation),
 
-    handle(api.listOperations, async ({ db }, { range, input }) => {
-      const newestFirst = db
+    handle(api.listOperations, async (services, { range, input }) => {
+      const newestFirst = services.db
         .selectFrom('operations')
         .selectAll()
         .where('rangeId', '=', range.id)
         .orderBy('startedAt', 'desc');
       const { rows, pagination } = await pageOf(newestFirst, input);
-      return { Operations: await presentOperations(db, rows), pagination };
+      return { Operations: await presentOperations(services, rows), pagination };
     }),
   ],
 };

@@ -3,6 +3,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import { ORIGINAL, revertProblem, snapshotProblem } from '../../../contract/snapshots/entities.ts';
 import { anyOf } from '../../platform/database/columns.ts';
 import type { Services } from '../../platform/services.ts';
+import { restorePasswords } from '../aws/windows-passwords.ts';
 import { assertNetworkSound, systemsWithDisks } from '../captures/request.ts';
 import { changeRange, type RangeChange, wantSystems } from '../ranges/intent.ts';
 import { assertWithinLimits } from '../ranges/limits.ts';
@@ -53,6 +54,7 @@ async function revertDisks(change: RangeChange, snapshot: StoredSnapshot, system
     const problem = revertProblem(state);
     if (problem) throw new ApiError('wrong_state', `${name}: ${problem}`);
   }
+  await restorePasswords(change.tx, systems, snapshot.contents.systems);
   await wantSystems(change, systems, {
     state: 'reverting',
     diskGeneration: sql`disk_generation + 1`,

@@ -70,6 +70,7 @@ def describe(backend, instance):
         "publicAddress": first.public_ip,
         "defaultRoute": route_of(backend, first),
         "dhcp": vpc.dhcp_options.options if vpc.dhcp_options else {},
+        "amazonResolver": str(vpc.enable_dns_support).lower() == "true",
         "userData": instance.user_data.decode() if instance.user_data else "",
         "publicKey": key and key.public_key,
     }
@@ -87,6 +88,10 @@ def halt(backend, instance_id, reason):
     instance.state_reason = StateReason(f"{reason}: it stopped", reason)
 
 
+def terminate(backend, instance_id):
+    backend.get_instance(instance_id).terminate()
+
+
 def quotas(backend, **changes):
     quotas_of(backend).update(changes)
     return quotas_of(backend)
@@ -97,5 +102,5 @@ def place(backend):
 
 
 def handle(do, region, account=None, accessKey="", **more):
-    action = {each.__name__: each for each in (inventory, instances, halt, quotas, place, named, denied)}[do]
+    action = {each.__name__: each for each in (inventory, instances, halt, terminate, quotas, place, named, denied)}[do]
     return action(ec2_backends[account or get_account_id_from(accessKey)][region], **more)
