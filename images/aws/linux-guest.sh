@@ -1,5 +1,5 @@
 #!/bin/sh
-# Gives a Linux system NAME, DOMAIN, HOST_KEY, RANGE_KEY and LAUNCH_KEY, and a new one its Debian PACKAGES.
+# Gives a Linux system NAME, DOMAIN, MACHINE_ID, HOST_KEY, RANGE_KEY and LAUNCH_KEY, and a new one its Debian PACKAGES.
 # It runs over SSH after every start, and when one of them changes.
 set -eu
 
@@ -10,6 +10,8 @@ echo "$NAME" >/etc/hostname
 echo "$NAME" 2>/dev/null >/proc/sys/kernel/hostname || hostname "$NAME"
 others=$(grep -v '^127\.0\.1\.1[[:space:]]' /etc/hosts || true)
 printf '%s\n127.0.1.1\t%s\n' "$others" "${DOMAIN:+$NAME.$DOMAIN }$NAME" >/etc/hosts
+
+sh -c "$IDENTITY" identity "$MACHINE_ID" || true
 
 # Takes up new DHCP options now, rather than when the lease runs out.
 interface=$(ip -4 route show default | awk '{ print $5; exit }')

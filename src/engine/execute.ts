@@ -178,8 +178,13 @@ async function executeSystemStep(context: Context, system: DesiredSystem, step: 
       );
     case 'pull': {
       const { diskId, reference } = step;
-      const pull = (work: Work) => provider.importImage(diskId, { reference }, work);
-      return store.recordPull(diskId, (await onHost(context, system, 'Pull the image', pull)).bytes);
+      const { bytes } = await onHost(context, system, 'Pull the image', (work) =>
+        provider.importImage(diskId, { reference }, work),
+      );
+      const refusal = await store.recordPull(diskId, bytes);
+      if (!refusal) return;
+      await provider.removeDisks([diskId], quietly(context.signal));
+      throw new StepFailure(refusal);
     }
     case 'ensure':
       return onHost(context, system, system.launched ? 'Apply settings' : 'Prepare the disk', (work) =>
@@ -228,10 +233,18 @@ async function executeSystemStep(context: Context, system: DesiredSystem, step: 
   }
 }
 
-async function recordFailure({ store, provider, range, signal }: Context, lane: Lane, cause: string) {
+async function recordFailure(
+  { store, provider, range, signal }: Context,
+  lane: Lane,
+  done: number,
+  cause: string,
+) {
   if (!lane.system) return store.failRange(range, cause);
   // A failed system counts as off. If it cannot even be stopped, Retry or Delete will meet that again.
   await provider.stopSystem(range.id, lane.system.id, { graceful: false }, quietly(signal)).catch(() => {});
+  // A disk that has grown cannot shrink again.
+  const diskUnchanged = lane.steps.slice(done).some((step) => step.do === 'ensure');
+  if (await store.undoResize(lane.system, cause, { diskUnchanged })) return undefined;
   return store.settleSystem(lane.system, 'launch failed', cause);
 }
 
@@ -239,14 +252,16 @@ export async function executeLane(context: Context, lane: Lane) {
   const steps = lane.system
     ? lane.steps.map((step) => () => executeSystemStep(context, lane.system, step))
     : lane.steps.map((step) => () => executeRangeStep(context, step));
+  let done = 0;
   try {
     for (const step of steps) {
       context.signal.throwIfAborted();
       await step();
+      done += 1;
     }
   } catch (error) {
     if (context.signal.aborted) return;
     if (!(error instanceof StepFailure)) throw error;
-    await recordFailure(context, lane, error.message);
+    await recordFailure(context, lane, done, error.message);
   }
 }

@@ -84,6 +84,16 @@ function planEnsure({ spec, pull }: DesiredSystem, observed: ObservedSystem | un
   return pull ? [{ do: 'pull', ...pull }, { do: 'ensure' }] : [{ do: 'ensure' }];
 }
 
+/** A system that is up and at rest shows whether its host has paused it, and takes no change while it has. */
+function planResting(
+  { state }: DesiredSystem,
+  { paused }: ObservedSystem,
+  ensure: SystemStep[],
+): SystemStep[] {
+  if (paused) return state === 'running' ? [{ do: 'show', state: 'paused' }] : [];
+  return state === 'paused' ? [{ do: 'show', state: 'running' }] : ensure;
+}
+
 function planOn(
   range: DesiredRange,
   system: DesiredSystem,
@@ -94,7 +104,7 @@ function planOn(
   const ensure = planEnsure(system, observed);
 
   if (!up && sameBoot && observed.poweredOff) return [{ do: 'acceptPowerOff' }];
-  if (system.settled) return up ? ensure : [{ do: 'recover' }];
+  if (system.settled) return up ? planResting(system, observed, ensure) : [{ do: 'recover' }];
   if (up && system.state === 'configuring') return [...ensure, ...planConfiguring(range, system)];
 
   const due = (system.script && isDue(system.script)) || launchPlaybooksDue(system);

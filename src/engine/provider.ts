@@ -34,6 +34,8 @@ export interface SystemSpec {
   imageId: string;
   /** What the disk starts as, when not as the image. */
   savedDiskId: string | null;
+  /** That disk is a snapshot of this very virtual machine. One that starts from any other gets a TPM of its own. */
+  ownsSavedDisk?: boolean;
   /** A new generation throws the disk away and starts it again. */
   diskGeneration: number;
   diskGb: number;
@@ -62,6 +64,8 @@ export interface ObservedSystem {
   bootVersion: string | undefined;
   /** It stopped because someone inside asked it to, rather than for a reboot or by a crash. */
   poweredOff: boolean;
+  /** It was filling the host's disk, and stands still until there is room or it is restarted. */
+  paused?: boolean;
 }
 
 export interface ObservedRange {
@@ -155,8 +159,8 @@ export interface Provider {
 
   status(): { ready: boolean; checks: HostCheck[] };
   images(): readonly Image[];
-  /** Why this many more systems would not fit, if they would not. */
-  shortage(systemCount: number): Promise<string | undefined>;
+  /** Why this many more systems would not fit, if they would not. Those that `haveDisks` are only being started. */
+  shortage(systemCount: number, options?: { haveDisks: boolean }): Promise<string | undefined>;
   /** The bytes that a running range really takes, and those left for others. Absent where hosts do not fill up. */
   footprint?(rangeId: string): Promise<Record<'used' | 'spare', { memory: number; disk: number }>>;
   /** How full the host is, for its operator. Absent where hosts do not fill up. */

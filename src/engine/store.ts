@@ -41,7 +41,10 @@ export interface Store {
   recoverSystem(system: DesiredSystem): Promise<void>;
   /** Makes "off" the wanted state of a system that was powered off from inside. */
   acceptPowerOff(system: DesiredSystem): Promise<void>;
-  recordPull(diskId: string, bytes: number): Promise<void>;
+  /** Gives a system whose resize has failed its former size, and starts over. False if there is nothing to undo. */
+  undoResize(system: DesiredSystem, cause: string, options: { diskUnchanged: boolean }): Promise<boolean>;
+  /** Gives the reason instead, if the image does not fit the organisation's storage limit. */
+  recordPull(diskId: string, bytes: number): Promise<string | undefined>;
   recordHostKey(system: DesiredSystem, hostPublicKey: string): Promise<void>;
   forgetSystem(system: DesiredSystem): Promise<void>;
   recordScript(system: DesiredSystem, status: ScriptResult, output?: string): Promise<void>;

@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import pLimit from 'p-limit';
+import { createKeeper } from './backup/keeper.ts';
 import { packBackup } from './backup/pack.ts';
 import { firstBytes } from './body.ts';
 import { describeDisks, exportLayer } from './bundles/pack.ts';
@@ -22,6 +23,7 @@ import { dial } from './network/dial.ts';
 import { ensureRouter, healthyVersion, readRouter } from './network/router.ts';
 import type { CallName, DaemonEvent, Input, Result, SeenSystem, System } from './protocol.ts';
 import { isStarved } from './starvation.ts';
+import { isPausedForSpace } from './storage/disk-guard.ts';
 import { needsNewImage, readSystem } from './storage/disk.ts';
 import { type LayerStore, removeTree } from './storage/layers.ts';
 import type { SavedDisks } from './storage/saved-disks.ts';
@@ -72,7 +74,8 @@ function see(system: SystemPlace): [string, SeenSystem][] {
   const running = isAlive(boot?.process);
   const poweredOff = !running && boot !== undefined && KINDS[record.spec.kind].wasPoweredOff(system, boot);
   const { version } = running && boot ? boot.spec : record.spec;
-  return [[system.id, { running, poweredOff, version, bootVersion: boot?.spec.bootVersion }]];
+  const paused = running && isPausedForSpace(system);
+  return [[system.id, { running, poweredOff, paused, version, bootVersion: boot?.spec.bootVersion }]];
 }
 
 export function createCalls({
@@ -88,6 +91,7 @@ export function createCalls({
   // Beyond a few at a time, starts only slow each other and everything else.
   const heavy = pLimit(4 * availableParallelism());
   const controllers = pLimit(4 * availableParallelism());
+  const keeper = createKeeper(layout, layers, savedDisks);
 
   /** Runs `work` in the system's turn, unless the caller has left by then. */
   function onSystem<T>(
@@ -171,8 +175,10 @@ export function createCalls({
             `${spec.diskGb} GB disk from ${spec.savedDiskId ? 'a saved disk' : `the image ${spec.imageId}`}`,
           );
         }
+        const replaced = before !== undefined && before.spec.diskGeneration !== spec.diskGeneration;
+        if (replaced) keeper.keepSystem(system);
         await heavy(() => KINDS[spec.kind].ensureDisk(layers, system, spec, () => sourceOf(spec), log));
-        if (before && before.spec.diskGeneration !== spec.diskGeneration) tidy();
+        if (replaced) tidy();
         if (running && !(await KINDS[spec.kind].update(range, system, boot, spec))) {
           log('The system did not take the change. It will at its next boot');
         }
@@ -196,6 +202,7 @@ export function createCalls({
     removeSystem: (input, { signal }) =>
       onSystem(input, signal, async (_range, system) => {
         await clearRunning(system);
+        keeper.keepSystem(system);
         await removeTree(system.state);
         tidy();
       }),
@@ -205,6 +212,7 @@ export function createCalls({
         const range = layout.range(rangeId);
         await heavy(() => clearRunning(range));
         await releaseIdBlock(range);
+        for (const systemId of range.systemIds()) keeper.keepSystem(range.system(systemId));
         await removeTree(range.state);
         tidy();
       }),
@@ -218,7 +226,11 @@ export function createCalls({
       return inTurn(names, () => savedDisks.save(wanted, signal, log));
     },
 
-    removeDisks: ({ diskIds }) => inTurn(diskIds, () => savedDisks.remove(diskIds)),
+    removeDisks: ({ diskIds }) =>
+      inTurn(diskIds, () => {
+        keeper.keepSavedDisks(diskIds);
+        return savedDisks.remove(diskIds);
+      }),
 
     describeDisks: ({ diskIds }) => describeDisks(savedDisks, diskIds),
 
@@ -231,7 +243,8 @@ export function createCalls({
       );
     },
 
-    packBackup: (_input, caller) => packBackup({ layout, inTurn, layers, savedDisks }, caller).finally(tidy),
+    packBackup: (_input, caller) =>
+      packBackup({ layout, inTurn, layers, savedDisks, keeper }, caller).finally(tidy),
 
     importImage: ({ diskId, size }, { body, signal, log }) =>
       inTurn([diskId, 'import'], () =>

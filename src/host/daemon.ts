@@ -19,7 +19,9 @@ import { formerLabel, noteWhereabouts } from './moved-folder.ts';
 import { readRouter } from './network/router.ts';
 import { endOrphans } from './orphans.ts';
 import { type DaemonEvent, labelOf, socketPathOf } from './protocol.ts';
+import { isPausedForSpace } from './storage/disk-guard.ts';
 import { removeStaleDisks } from './storage/disk.ts';
+import { postGuardRelief } from './storage/guard-relief.ts';
 import { createLayerStore } from './storage/layers.ts';
 import { createSavedDisks } from './storage/saved-disks.ts';
 import { capRanges, tuneKernel } from './tuning.ts';
@@ -57,7 +59,7 @@ async function mendInterrupted(layout: Layout, inTurn: InTurn, failed: (error: u
       await releaseIdBlock(range);
     }
     for (const system of range.systemIds().map(range.system)) {
-      thaw(system.group);
+      if (!isPausedForSpace(system)) thaw(system.group);
       adoptClaim(system);
       // A guest can be slow to answer, and only its own system need wait for that.
       inTurn([`${range.id}/${system.id}`], () => resumeIfPaused(system)).catch(failed);
@@ -81,8 +83,8 @@ function soon(delayMs: number, action: () => void) {
 
 const DISK_FULL = warned(
   'Disk space',
-  'The disk is nearly full. Systems that kept writing are paused, so that the database keeps working.',
-  'Delete ranges, snapshots or templates. Paused systems go on by themselves once there is room.',
+  'The disk is nearly full. Systems that write heavily are paused, so that the database keeps working.',
+  'Reboot a paused system and delete files in it, or delete ranges, snapshots or templates. Paused systems go on by themselves once there is room.',
 );
 
 /**
@@ -121,6 +123,7 @@ export async function runDaemon({ data, cache, serverUid, tell }: DaemonOptions)
 
   if (allPassed(checks)) {
     capRanges(layout.group);
+    await postGuardRelief(layout, failed);
     await mendInterrupted(layout, inTurn, failed);
     await layers.collect().catch(failed);
     catalog.buildMissing();

@@ -69,6 +69,7 @@ const systemSpec = z.object({
     .max(2),
   authorizedKey: z.string().max(4096),
   hostKey: z.string().max(8192),
+  ownsSavedDisk: z.boolean().optional(),
   login: z.object({ username: z.string().max(255), password: z.string().max(1024) }).optional(),
 });
 export type System = z.output<typeof systemSpec>;
@@ -76,8 +77,12 @@ export type System = z.output<typeof systemSpec>;
 const inRange = z.object({ rangeId: id });
 const inSystem = inRange.extend({ systemId: id });
 
+/** `hasDisk` says that its disk was made, so that to find none is a loss. */
+const inventoriedSystem = z.object({ id, diskGeneration: z.int().min(0), hasDisk: z.boolean() });
+export type InventoriedSystem = z.output<typeof inventoriedSystem>;
+
 export const backupInventory = z.object({
-  ranges: z.array(inRange.extend({ systemIds: z.array(id) })),
+  ranges: z.array(inRange.extend({ systems: z.array(inventoriedSystem) })),
   diskIds: z.array(id),
 });
 
@@ -156,6 +161,7 @@ export interface SeenSystem {
   version: string;
   bootVersion: string | undefined;
   poweredOff: boolean;
+  paused: boolean;
 }
 
 interface Results {
@@ -173,8 +179,8 @@ interface Results {
   importDisks: { diskId: string; bytes: number }[];
   importImage: { bytes: number };
   importMachine: { bytes: number; machine: { leastGb: number; hardware: Hardware } };
-  /** The ranges whose writable layers could not be copied. */
-  packBackup: { failures: { rangeId: string; failure: string }[] };
+  /** The systems whose writable layers could not be copied. */
+  packBackup: { failures: { systemId: string; failure: string }[] };
   runPlaybook: { exitCode: number };
   saveDisks: { diskId: string; bytes: number }[];
 }

@@ -10,7 +10,7 @@ import { untakenBy } from './vms/memory.ts';
 const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 
 /** The sparse file also holds the file system's own tables, but lacks what is not written back yet. */
-function diskBytesOf(system: SystemPlace) {
+export function diskBytesOf(system: SystemPlace) {
   const { spec } = requireSystem(system);
   const { blocks } = statSync(imageOf(system, spec));
   return Math.max(blocks * 512, spec.kind === 'vm' ? 0 : usedBytesOf(mountPointOf(system)));

@@ -96,4 +96,32 @@ test('a first operator meets a host that cannot host, is short of memory, and fa
     await expectState(systemRow(page, 'Attacker'), 'running');
     await expect(page.getByRole('alert')).toBeHidden();
   });
+
+  await test.step('a system that was filling the disk shows as paused, until it is rebooted', async () => {
+    const [rangeId, { systems }] = [...provider.ranges][0]!;
+    const writer = [...systems.values()].find(({ spec }) => spec.hostname === 'attacker')!;
+    writer.paused = true;
+    provider.emit({ type: 'range', rangeId });
+    await expectState(systemRow(page, 'Attacker'), 'paused');
+    await expect(page.getByRole('note').filter({ hasText: "filling the host's disk" })).toBeVisible();
+    await expect(button(systemRow(page, 'Attacker'), 'Connect via SSH')).toBeDisabled();
+    await expectAccessible(page);
+
+    provider.before = ({ verb }) => verb === 'stopSystem' && (writer.paused = false);
+    await button(page, 'Reboot Attacker').click();
+    await expectState(systemRow(page, 'Attacker'), 'running');
+  });
+
+  await test.step('an import that failed with no page open is shown where its image would be', async () => {
+    provider.before = ({ verb }) =>
+      verb === 'importImage' && Promise.reject(new Error('The image is encrypted'));
+    const form = { file: { name: 'lab.qcow2', mimeType: 'text/plain', buffer: Buffer.from('bytes') } };
+    const headers = { origin: new URL(page.url()).origin };
+    await page.request.post('/api/images/import?Name=Lab&Contents=disk', { multipart: form, headers });
+    await page.goto(`/labs/${[...provider.ranges.keys()][0]}/addsystem`);
+    await expect(page.getByRole('note').filter({ hasText: 'Lab was not imported' })).toContainText(
+      'is encrypted',
+    );
+    await expectAccessible(page);
+  });
 });

@@ -137,19 +137,25 @@ export async function bareRange(provider: Provider, egress: NetworkSpec['egress'
         privateKey: key.privateKey,
       });
 
+    async function restart(changes: Partial<SystemSpec>, { boot } = { boot: true }) {
+      spec = { ...spec, ...changes };
+      await provider.stopSystem(rangeId, id, { graceful: false }, work);
+      await provider.ensureSystem(rangeId, withVersions(spec, 1), work);
+      if (!boot) return;
+      await provider.startSystem(rangeId, id, work);
+      if (!(await provider.awaitSystem(rangeId, id, work))) throw new Error('The system never answered');
+    }
+
     const system = {
       id,
       address,
       connect,
+      spec: () => spec,
       /** Boots it on a new disk. */
-      async rebuild(changes: Partial<SystemSpec>, { boot } = { boot: true }) {
-        spec = { ...spec, ...changes, diskGeneration: spec.diskGeneration + 1 };
-        await provider.stopSystem(rangeId, id, { graceful: false }, work);
-        await provider.ensureSystem(rangeId, withVersions(spec, 1), work);
-        if (!boot) return;
-        await provider.startSystem(rangeId, id, work);
-        if (!(await provider.awaitSystem(rangeId, id, work))) throw new Error('The system never answered');
-      },
+      rebuild: (changes: Partial<SystemSpec>, how = { boot: true }) =>
+        restart({ ...changes, diskGeneration: spec.diskGeneration + 1 }, how),
+      resize: (diskGb: number) => restart({ diskGb }),
+      reboot: () => restart({}),
       /** Both outputs of a command, trimmed, however it ends. */
       async run(command: string, stdin?: string) {
         let output = '';

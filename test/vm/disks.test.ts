@@ -1,6 +1,6 @@
 // Imports, hardware and layers of virtual machines, against a daemon on this host.
 import { randomBytes } from 'node:crypto';
-import { copyFile, stat, symlink, truncate, writeFile } from 'node:fs/promises';
+import { appendFile, copyFile, stat, symlink, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { IMPORTED_VM_IMAGE } from '../../src/contract/systems/virtual-machines.ts';
@@ -82,6 +82,8 @@ async function smallDisk(format: string, options = '') {
 
 const FORMATS = [
   ['qcow2'],
+  ['qcow2', 'extended_l2=on'],
+  ['qcow2', 'compat=0.10,cluster_size=2M'],
   ['raw'],
   ['vmdk'],
   ['vmdk', 'subformat=streamOptimized'],
@@ -109,6 +111,44 @@ describe('without a boot', () => {
       }
     },
   );
+
+  test.for(['-O qcow2', '-O qcow2 -o extended_l2=on', '-O qcow2 -c', '-O vmdk'])(
+    'a disk made with %s is refused when cut inside its last cluster',
+    async (options) => {
+      await smallDisk('raw');
+      // Noise would be stored as it is, and this is compressed.
+      await appendFile(at('small'), randomBytes(2 ** 16).toString('hex'));
+      await qemuImg(`convert -f raw ${options} small whole`);
+      const [vmDisk, { size }] = [at('whole'), await stat(at('whole'))];
+      await imported({ vmDisk });
+      for (const lost of [1, 512, 20_000]) {
+        await truncate(vmDisk, size - lost);
+        await expect(imported({ vmDisk }), `${lost} bytes`).rejects.toThrow('truncated or damaged');
+      }
+    },
+  );
+
+  test('a blank qcow2, which ends inside its first table, is whole', async () => {
+    await qemuImg('create -f qcow2 blank 3G');
+    expect((await imported({ vmDisk: at('blank') })).leastGb).toBe(3);
+  });
+
+  test('a copy of a saved disk gets a new TPM, and a revert keeps the old one', async () => {
+    const { diskId } = await imported({ vmDisk: await smallDisk('raw'), hardware: { Tpm: true } });
+    const source = await range.add(from(diskId), { boot: false });
+    const tpmOf = ({ id, spec }) =>
+      onHost('ranges', range.rangeId, id, `machine-${spec().diskGeneration}/tpm-state`);
+    await asRoot('sh', '-c', 'echo secrets >"$0"', tpmOf(source));
+    const savedDiskId = await source.save();
+
+    const copy = await range.add(from(savedDiskId), { boot: false });
+    await source.rebuild({ savedDiskId, ownsSavedDisk: true }, { boot: false });
+    expect([await asRoot('cat', tpmOf(copy)), (await asRoot('cat', tpmOf(source))).trim()]).toEqual([
+      '',
+      'secrets',
+    ]);
+    await Promise.all([source.remove(), copy.remove()]);
+  });
 
   test('an OVA is read whatever its disk is called', async () => {
     await copyFile(await smallDisk('vmdk'), at('Café & Co.vmdk'));
@@ -294,7 +334,7 @@ describe('booted', () => {
     // TPM2_ReadClock. Its answer counts how often this TPM has been started, which a fresh one would not know.
     const starts = String.raw`exec 3<>/dev/tpm0; printf '\x80\x01\0\0\0\x0a\0\0\x01\x81' >&3; od -An -j29 -N1 -tu1 <&3`;
     const before = Number(await system.run(starts));
-    await system.rebuild({ savedDiskId: await system.save() });
+    await system.rebuild({ savedDiskId: await system.save(), ownsSavedDisk: true });
     expect(Number(await system.run(starts))).toBe(before + 1);
     await system.remove();
   });

@@ -97,10 +97,12 @@ async function fill(folder: string, data: string, signal: AbortSignal, log: Log)
   return {
     ranges: inventory.ranges.length,
     bytes: server.bytes + (disks?.sum.bytes ?? 0),
-    failures: (disks?.failures ?? []).map(({ rangeId, failure }) => ({
-      range: inventory.ranges.find((range) => range.rangeId === rangeId)?.name ?? rangeId,
-      failure,
-    })),
+    failures: inventory.ranges.flatMap((range) =>
+      range.systems.flatMap(({ id, name }) => {
+        const failed = disks?.failures.find(({ systemId }) => systemId === id);
+        return failed ? { range: range.name, system: name, failure: failed.failure } : [];
+      }),
+    ),
   };
 }
 

@@ -29,8 +29,8 @@ export const backupCommand = new Command('backup')
     const { bytes, ranges, failures } = await takeBackup(data, resolve(folder), progress).catch(
       failing('The backup failed'),
     );
-    for (const { range, failure } of failures)
-      warn(printable(`What the systems of "${range}" have written is not in the backup. ${failure}`));
+    for (const { range, system, failure } of failures)
+      warn(printable(`What "${system}" in "${range}" has written is not in the backup. ${failure}`));
     const size = `${Math.ceil(bytes / MEGABYTE)} MB, ${ranges} ${ranges === 1 ? 'range' : 'ranges'}`;
     say(`Backed up to ${folder} (${size}). It holds every secret of this installation: keep it safe.`);
     if (failures.length > 0) process.exitCode = EXIT.failed;

@@ -60,6 +60,16 @@ export const getImport = get('images/import/{ImageId}', {
   }),
 });
 
+export const listImports = get('images/imports', {
+  summary:
+    "The caller's imports that are running, or that failed in the last day and were not made good under that name",
+  access,
+  input: nothing,
+  output: z.object({
+    Imports: z.array(z.object({ ImageId: z.string(), Name: z.string(), Failure: z.string().optional() })),
+  }),
+});
+
 const POLL_MS = 400;
 
 /** Waits for an import to succeed, and throws the reason if it does not. */

@@ -37,4 +37,4 @@ export const captureProblem = (state: SystemState): Problem =>
 
 /** A revert may well be what mends a system that no longer boots. */
 export const revertProblem = (state: SystemState): Problem =>
-  state === 'launch failed' ? undefined : systemActionProblem('change', state);
+  state === 'launch failed' || state === 'paused' ? undefined : systemActionProblem('change', state);

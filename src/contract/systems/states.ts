@@ -6,6 +6,7 @@ export const systemState = z.enum([
   'starting',
   'configuring',
   'running',
+  'paused',
   'stopping',
   'stopped',
   'snapshotting',
@@ -28,7 +29,14 @@ export type PowerState = z.infer<typeof powerState>;
 /** In these a system that has power is on its way up. */
 export const BOOTING: readonly SystemState[] = ['pending', 'starting', 'reverting', 'modifytype'];
 
-const RESTING: readonly SystemState[] = ['running', 'stopped', 'readonly', 'not found', 'launch failed'];
+const RESTING: readonly SystemState[] = [
+  'running',
+  'paused',
+  'stopped',
+  'readonly',
+  'not found',
+  'launch failed',
+];
 
 /** Whether the state will change by itself. */
 export const isTransitional = (state: SystemState) => !RESTING.includes(state);
@@ -39,8 +47,8 @@ export const offersStart = (state: SystemState) =>
 
 const allowedStates = {
   start: ['stopped', 'stopping', 'not found'],
-  stop: ['running', 'starting', 'pending', 'configuring'],
-  reboot: ['running'],
+  stop: ['running', 'paused', 'starting', 'pending', 'configuring'],
+  reboot: ['running', 'paused'],
   retry: ['launch failed'],
   change: ['running', 'stopped'],
 } satisfies Record<string, SystemState[]>;
@@ -49,6 +57,7 @@ export type SystemAction = keyof typeof allowedStates;
 
 const stateInWords: Partial<Record<SystemState, string>> = {
   pending: 'is still launching',
+  paused: "is paused, because it was filling the host's disk",
   modifytype: 'is being resized',
   modifynetwork: 'is changing its network',
   terminated: 'is being deleted',
@@ -69,7 +78,8 @@ export function connectProblem(
   system: { State: SystemState; EC2State: PowerState },
   adminBoxOn: boolean,
 ): Problem {
-  if (system.EC2State !== 'running' || system.State === 'configuring') return explain(system.State);
+  if (system.EC2State !== 'running' || ['configuring', 'paused'].includes(system.State))
+    return explain(system.State);
   return adminBoxOn ? undefined : 'The Admin Box is off. Start it to connect to systems';
 }
 

@@ -5,85 +5,135 @@ import { messageOf } from '../../os/errors.ts';
 import { readLine } from '../../os/lines.ts';
 import type { Caller } from '../calls.ts';
 import { type Layout, namesIn, type RangePlace, type SystemPlace } from '../layout.ts';
-import { backupInventory, MAX_LINE, type Result } from '../protocol.ts';
+import { backupInventory, type InventoriedSystem, MAX_LINE, type Result } from '../protocol.ts';
 import { readRecord, storeRecord } from '../records.ts';
+import { copyLayer } from '../storage/copy-tree.ts';
 import { readSystem, type SystemRecord } from '../storage/disk.ts';
-import { type LayerStore, newLayerId } from '../storage/layers.ts';
+import { FOLDS_SUFFIX, foldTree, isDeep } from '../storage/folds.ts';
+import { type LayerStore, newLayerId, removeTree } from '../storage/layers.ts';
 import type { Manifest } from '../storage/manifest.ts';
 import type { SavedDisks } from '../storage/saved-disks.ts';
 import { sendTar } from '../storage/tar-out.ts';
 import type { InTurn } from '../turns.ts';
 import { SYSTEMS, TAR_OPTIONS } from './archive.ts';
+import type { Keeper, Keeping } from './keeper.ts';
 
 interface Parts {
   layout: Layout;
   inTurn: InTurn;
   layers: LayerStore;
   savedDisks: SavedDisks;
+  keeper: Keeper;
 }
 
-function manifestsIn({ state }: Layout, folder: 'disks' | 'images') {
-  const names = namesIn(join(state, folder)).filter((name) => name.endsWith('.json'));
+interface Stored {
+  path: string;
+  manifest: Manifest;
+}
+
+function imagesIn({ state }: Layout) {
+  const names = namesIn(join(state, 'images')).filter((name) => name.endsWith('.json'));
   return names.flatMap((name) => {
-    const manifest = readRecord<Manifest>(join(state, folder, name));
-    return manifest ? [{ path: join(folder, name), id: basename(name, '.json'), manifest }] : [];
+    const manifest = readRecord<Manifest>(join(state, 'images', name));
+    return manifest ? [{ path: join('images', name), id: basename(name, '.json'), manifest }] : [];
   });
 }
 
-/** Puts what the systems have written into `draft`, as of one instant. If that fails they go without it. */
-async function copySystems({ savedDisks }: Parts, systems: SystemPlace[], draft: string, { signal }: Caller) {
-  const records = systems.flatMap((system) => {
-    const record = readSystem(system);
-    return record ? { system, record, diskId: `disk-${newLayerId()}` } : [];
-  });
-  let failure: string | undefined;
-  const copies = await savedDisks
-    .copy(records, draft, signal, () => {})
-    .catch((error: unknown) => {
-      signal.throwIfAborted();
-      failure = messageOf(error);
-      return [];
-    });
+interface Source {
+  system: SystemPlace;
+  record: SystemRecord;
+  diskId: string;
+}
 
-  mkdirSync(join(draft, 'layers'));
-  mkdirSync(join(draft, SYSTEMS));
-  for (const { id, path } of copies.flatMap(({ trees }) => trees))
-    renameSync(path, join(draft, 'layers', id));
-  const needed: string[] = [];
-  for (const [index, { system, record }] of records.entries()) {
-    const { layers, boot } = copies[index]?.disk ?? record;
-    const saved: SystemRecord = { layers, boot, spec: record.spec };
-    await storeRecord(join(draft, SYSTEMS, system.rangeId, `${system.id}.json`), saved);
-    needed.push(...layers.map(({ id }) => id).filter((id) => id !== copies[index]?.trees[0]?.id));
+type Failures = Result<'packBackup'>['failures'];
+
+/** As of one instant if that can be had. Else each is copied alone, so that one's failure costs no other. */
+async function copySystems(savedDisks: SavedDisks, sources: Source[], draft: string, signal: AbortSignal) {
+  const failures: Failures = [];
+  async function attempt(together: Source[]): ReturnType<SavedDisks['copy']> {
+    const folder = join(draft, newLayerId());
+    mkdirSync(folder);
+    try {
+      return await savedDisks.copy(together, folder, signal, () => {});
+    } catch (error) {
+      signal.throwIfAborted();
+      await removeTree(folder);
+      const copies = [];
+      for (const source of together) {
+        if (together.length > 1) copies.push(...(await attempt([source])));
+        else failures.push({ systemId: source.system.id, failure: messageOf(error) });
+      }
+      return copies;
+    }
   }
-  return { needed, failure };
+  return { copies: await attempt(sources), failures };
 }
 
 /** One range at a time, so that the host needs room for a copy of no more than that. */
-const packRange = (parts: Parts, range: RangePlace, systemIds: string[], caller: Caller) =>
-  parts.layers.withDraft(async (draft) => {
-    const copied = await parts.inTurn(
-      systemIds.map((id) => `${range.id}/${id}`),
-      () => copySystems(parts, systemIds.map(range.system), draft, caller),
-    );
-    await sendTar([...TAR_OPTIONS, `--directory=${draft}`, 'layers', SYSTEMS], caller);
-    return copied;
-  });
-
-const packStored = (
-  { layout, layers }: Parts,
-  manifests: ReturnType<typeof manifestsIn>,
-  layerIds: Set<string>,
+const packRange = (
+  { layers, inTurn, savedDisks }: Parts,
+  keeping: Keeping,
+  range: RangePlace,
+  systems: InventoriedSystem[],
   caller: Caller,
 ) =>
+  layers.withDraft(async (draft) => {
+    const sources: Source[] = [];
+    const missing: Failures = [];
+    const { copies, failures } = await inTurn(
+      systems.map(({ id }) => `${range.id}/${id}`),
+      () => {
+        for (const { id, diskGeneration, hasDisk } of systems) {
+          const system = keeping.placeOf(range.system(id), diskGeneration);
+          const record = readSystem(system);
+          if (record) sources.push({ system, record, diskId: `disk-${newLayerId()}` });
+          else if (hasDisk) missing.push({ systemId: id, failure: 'The system has no disk on this host' });
+        }
+        return copySystems(savedDisks, sources, draft, caller.signal);
+      },
+    );
+    await keeping.letGo(range.id);
+
+    mkdirSync(join(draft, 'layers'));
+    mkdirSync(join(draft, SYSTEMS));
+    const trees = copies.flatMap((copy) => copy.trees);
+    for (const { id, path } of trees) {
+      renameSync(path, join(draft, 'layers', id));
+      if (await isDeep(join(draft, 'layers', id))) await foldTree(join(draft, 'layers', id));
+    }
+    const needed = new Set<string>();
+    for (const { system, record, diskId } of sources) {
+      const { layers: own, boot } = copies.find((copy) => copy.diskId === diskId)?.disk ?? record;
+      const saved: SystemRecord = { layers: own, boot, spec: record.spec };
+      await storeRecord(join(draft, SYSTEMS, range.id, `${system.id}.json`), saved);
+      for (const { id } of own) needed.add(id);
+    }
+    for (const { id } of trees) needed.delete(id);
+    await sendTar([...TAR_OPTIONS, `--directory=${draft}`, 'layers', SYSTEMS], caller);
+    return { needed, failures: [...missing, ...failures] };
+  });
+
+const packDeepLayer = (layers: LayerStore, id: string, caller: Caller) =>
+  layers.withDraft(async (draft) => {
+    mkdirSync(join(draft, 'layers'));
+    await foldTree(await copyLayer(layers, id, join(draft, 'layers'), caller.signal));
+    await sendTar(
+      [...TAR_OPTIONS, `--directory=${draft}`, `layers/${id}`, `layers/${id}${FOLDS_SUFFIX}`],
+      caller,
+    );
+  });
+
+const packStored = ({ layout, layers }: Parts, manifests: Stored[], layerIds: Set<string>, caller: Caller) =>
   layers.withDraft(async (draft) => {
     for (const { path, manifest } of manifests) await storeRecord(join(draft, 'records', path), manifest);
     mkdirSync(join(draft, 'records'), { recursive: true });
     const list = join(draft, 'list');
-    await writeFile(
-      list,
-      [...layerIds].map((id) => `layers/${id}\n`),
-    );
+    const shallow = [];
+    for (const id of layerIds) {
+      if (await isDeep(layers.pathOf(id))) await packDeepLayer(layers, id, caller);
+      else shallow.push(`layers/${id}\n`);
+    }
+    await writeFile(list, shallow);
     const sources = [
       `--directory=${draft}/records`,
       '.',
@@ -95,28 +145,29 @@ const packStored = (
 
 /** Keeps all that is stored, says so, and then packs what the caller's inventory names. */
 export const packBackup = (parts: Parts, caller: Caller) =>
-  parts.layers.keepingAll(async (): Promise<Result<'packBackup'>> => {
+  parts.keeper.whileKeeping(async (keeping): Promise<Result<'packBackup'>> => {
     const { layout } = parts;
-    const before = manifestsIn(layout, 'disks');
     caller.emit({ type: 'keeping' });
     const line = await readLine(caller.body, MAX_LINE);
     // Only a stream that is read tells when the caller has left.
     caller.body.resume();
     const { ranges, diskIds } = backupInventory.parse(JSON.parse(line ?? '{}'));
-    const known = new Map([...before, ...manifestsIn(layout, 'disks')].map((disk) => [disk.id, disk]));
-    const disks = diskIds.flatMap((id) => known.get(id) ?? []);
+    const disks = diskIds.flatMap((id) => {
+      const manifest = keeping.savedDisk(id);
+      return manifest ? { path: join('disks', `${id}.json`), manifest } : [];
+    });
 
     const layerIds = new Set(disks.flatMap(({ manifest }) => manifest.layers.map(({ id }) => id)));
-    const failures = [];
-    for (const [index, { rangeId, systemIds }] of ranges.entries()) {
+    const failures: Failures = [];
+    for (const [index, { rangeId, systems }] of ranges.entries()) {
       caller.log(`Range ${index + 1} of ${ranges.length}`);
-      const { needed, failure } = await packRange(parts, layout.range(rangeId), systemIds, caller);
-      for (const id of needed) layerIds.add(id);
-      if (failure) failures.push({ rangeId, failure });
+      const packed = await packRange(parts, keeping, layout.range(rangeId), systems, caller);
+      for (const id of packed.needed) layerIds.add(id);
+      failures.push(...packed.failures);
     }
 
     // Images that nothing uses can be built again. The tools are what lets a system start before that.
-    const images = manifestsIn(layout, 'images').filter(({ id, manifest }) =>
+    const images = imagesIn(layout).filter(({ id, manifest }) =>
       id === 'guest-tools' ? layerIds.size > 0 : manifest.layers.every((layer) => layerIds.has(layer.id)),
     );
     for (const { id } of images.flatMap(({ manifest }) => manifest.layers)) layerIds.add(id);

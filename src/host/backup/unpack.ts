@@ -7,6 +7,7 @@ import { createLayout, namesIn, pinRootFolder } from '../layout.ts';
 import { labelOf } from '../protocol.ts';
 import { readRecord } from '../records.ts';
 import type { SystemRecord } from '../storage/disk.ts';
+import { FOLDS_SUFFIX, unfoldTree } from '../storage/folds.ts';
 import { createLayerStore, flushFileSystem, removeTree } from '../storage/layers.ts';
 import { createTurns } from '../turns.ts';
 import { SYSTEMS, TAR_OPTIONS } from './archive.ts';
@@ -24,11 +25,15 @@ async function unpackInto(state: string, label: string, archive: string, log: (l
 
   const layout = createLayout(label, state);
   const layers = createLayerStore(layout, createTurns());
+  for (const list of namesIn(layers.folder).filter((name) => name.endsWith(FOLDS_SUFFIX)))
+    await unfoldTree(layers.pathOf(basename(list, FOLDS_SUFFIX)));
   for (const rangeId of namesIn(join(state, SYSTEMS))) {
     for (const name of namesIn(join(state, SYSTEMS, rangeId))) {
       const record = readRecord<SystemRecord>(join(state, SYSTEMS, rangeId, name));
       const system = layout.range(rangeId).system(basename(name, '.json'));
-      if (record) await KINDS[record.spec.kind].ensureDisk(layers, system, record.spec, () => record, log);
+      if (!record) continue;
+      const spec = { ...record.spec, ownsSavedDisk: true };
+      await KINDS[spec.kind].ensureDisk(layers, system, spec, () => record, log);
     }
   }
   await removeTree(join(state, SYSTEMS));

@@ -1,4 +1,5 @@
 // A packed layer is a tar.gz of the layer's folder, as `root`, and of the list of its opaque folders.
+// A deep one is folded, and has the list of its folds too.
 
 export const MEMBERS = { root: 'root', opaque: 'opaque' };
 

@@ -1,12 +1,10 @@
 // A folder that was deleted and made again hides what lower layers have in it. Its mark is an attribute that only
 // the host's root can set, so it cannot come out of a sandbox. Such folders travel as a list of paths instead.
 import { lstat, readdir, readFile, writeFile } from 'node:fs/promises';
-import { inside, isOpaque, makeOpaque } from '../storage/merge.ts';
+import { folderAt, inside, RAW } from '../storage/cursor.ts';
+import { isOpaque, makeOpaque } from '../storage/merge.ts';
 
 const MAX_LIST_BYTES = 16 * 2 ** 20;
-
-/** Names need not be text, and this encoding keeps every byte. */
-const RAW = 'latin1';
 
 async function* opaqueUnder(folder: Buffer, prefix: string): AsyncIterable<string> {
   for (const entry of await readdir(folder, { encoding: RAW, withFileTypes: true })) {
@@ -29,12 +27,8 @@ export async function applyOpaqueList(root: string, list: string) {
   const stats = await lstat(list).catch(() => undefined);
   if (!stats?.isFile() || stats.size > MAX_LIST_BYTES) throw new Error('It has no list of replaced folders');
   for (const path of new Set((await readFile(list, RAW)).split('\0').filter(Boolean))) {
-    let folder: Buffer = Buffer.from(root);
-    for (const name of path.split('/')) {
-      folder = inside(folder, Buffer.from(name, RAW));
-      const found = ['', '.', '..'].includes(name) ? undefined : await lstat(folder).catch(() => undefined);
-      if (!found?.isDirectory()) throw new Error('It lists a replaced folder that is not one of its own');
-    }
+    const folder = folderAt(root, path.split('/'));
+    if (!folder) throw new Error('It lists a replaced folder that is not one of its own');
     makeOpaque(folder);
   }
 }

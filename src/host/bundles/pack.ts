@@ -3,7 +3,9 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DiskSet } from '../../contract/bundles/disks.ts';
 import { IDS_PER_RANGE } from '../linux/namespaces.ts';
-import type { LayerStore } from '../storage/layers.ts';
+import { copyLayer } from '../storage/copy-tree.ts';
+import { FOLDS_SUFFIX, foldTree, isDeep } from '../storage/folds.ts';
+import { type LayerStore, removeTree } from '../storage/layers.ts';
 import type { SavedDisks } from '../storage/saved-disks.ts';
 import { type Receiver, sendTar } from '../storage/tar-out.ts';
 import { MEMBERS, TAR_OPTIONS } from './layer-archive.ts';
@@ -43,7 +45,7 @@ interface Export extends Receiver {
 /** Overlayfs makes its marks for deleted files as the host's root, which on disk is the id after a range's last. */
 const OWNERS = { file: 'owners', map: `+${IDS_PER_RANGE} +0\n` };
 
-const packCommand = (draft: string, store: string, id: string) => [
+const packCommand = (draft: string, store: string, members: string[], id: string) => [
   ...TAR_OPTIONS,
   `--owner-map=${join(draft, OWNERS.file)}`,
   `--group-map=${join(draft, OWNERS.file)}`,
@@ -54,17 +56,24 @@ const packCommand = (draft: string, store: string, id: string) => [
   `--directory=${draft}`,
   MEMBERS.opaque,
   `--directory=${store}`,
-  id,
+  ...members,
 ];
 
 export const exportLayer = (layers: LayerStore, savedDisks: SavedDisks, job: Export) =>
   layers.withDraft(async (draft) => {
     const id = gather(savedDisks, job.diskIds).layers[job.layer]?.id;
     if (!id) throw new Error('These disks have no such layer');
-    await writeOpaqueList(layers.pathOf(id), join(draft, MEMBERS.opaque));
+    const deep = await isDeep(layers.pathOf(id));
+    if (deep) {
+      const copy = await copyLayer(layers, id, draft, job.signal);
+      await removeTree(join(copy, 'dev'));
+      await foldTree(copy);
+    }
+    const [store, members] = deep ? [draft, [id, id + FOLDS_SUFFIX]] : [layers.folder, [id]];
+    await writeOpaqueList(join(store, id), join(draft, MEMBERS.opaque));
     await writeFile(join(draft, OWNERS.file), OWNERS.map);
 
-    await sendTar(packCommand(draft, layers.folder, id), job).finally(() => {
+    await sendTar(packCommand(draft, store, members, id), job).finally(() => {
       if (!layers.has(id)) throw gone();
     });
   });

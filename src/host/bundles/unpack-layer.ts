@@ -6,8 +6,10 @@ import type { LayerKind } from '../../contract/bundles/disks.ts';
 import { MAX_DISK_GB } from '../../contract/systems/specs.ts';
 import { namesIn, type RangePlace } from '../layout.ts';
 import { mountImage } from '../linux/mounts.ts';
+import { copyTree } from '../storage/copy-tree.ts';
 import { formatImage } from '../storage/disk.ts';
-import { copyTree, type LayerStore, sizeOfTree } from '../storage/layers.ts';
+import { unfoldTree } from '../storage/folds.ts';
+import { type LayerStore, sizeOfTree } from '../storage/layers.ts';
 import { assertSpace, spaceIn, withSpace } from '../storage/space.ts';
 import { FILES } from '../vms/disk.ts';
 import { checkIso, formatOf, headOf } from '../vms/formats.ts';
@@ -78,13 +80,16 @@ async function unpackIn(tool: Tool, disk: string, draft: string, { kind, path, s
     assertFolder();
   }
 
+  if (kind === 'files') {
+    await applyOpaqueList(root, join(disk, MEMBERS.opaque));
+    await unfoldTree(root);
+  }
   const copy = kind === 'files' ? path : join(draft, 'copy');
   await withSpace(draft, await sizeOfTree(root), () => copyTree(root, copy, signal));
-  if (kind === 'files') return applyOpaqueList(path, join(disk, MEMBERS.opaque));
+  if (kind === 'files') return;
   await checkMachineFiles(copy, kind);
   mkdirSync(path);
   for (const name of namesIn(copy)) takeFile(join(copy, name), join(path, name));
-  return undefined;
 }
 
 export const unpackLayer = (layers: LayerStore, job: Unpacking) =>

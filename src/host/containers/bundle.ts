@@ -1,6 +1,7 @@
 // What runc is told about a system: the OCI runtime config, and the files that are mounted into it.
 import { chownSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { machineIdOf } from '../../os/machine-id.ts';
 import { SYSTEM_PATH } from '../../os/run.ts';
 import type { GuestTools } from '../images/catalog.ts';
 import type { SystemPlace } from '../layout.ts';
@@ -26,10 +27,13 @@ const CAPABILITIES = [
 
 const seedOf = (system: SystemPlace) => join(system.run, 'seed');
 
-export const identityFilesOf = (spec: Pick<System, 'hostname' | 'domain' | 'authorizedKey' | 'hostKey'>) => ({
+export const identityFilesOf = (
+  spec: Pick<System, 'id' | 'hostname' | 'domain' | 'authorizedKey' | 'hostKey'>,
+) => ({
   hostname: `${spec.hostname} ${spec.domain}\n`,
   authorized_key: `${spec.authorizedKey}\n`,
   host_key: spec.hostKey,
+  machine_id: `${machineIdOf(spec.id)}\n`,
 });
 
 /** The system's identity. The files are the host's, so its root can read them by group and never write them. */

@@ -133,6 +133,9 @@ const [FROZEN, THAWED] = unified ? ['1', '0'] : ['FROZEN', 'THAWED'];
 
 export const thaw = (group: string) => ifThere(() => writeFileSync(freezerOf(group), THAWED, { flag: 'r+' }));
 
+export const isFrozen = (group: string) =>
+  (ifThere(() => readFileSync(freezerOf(group), 'utf8').trim()) ?? THAWED) !== THAWED;
+
 export async function freeze(group: string) {
   const apply = () => writeFile(freezerOf(group), FROZEN, { flag: 'r+' }).catch(ignoring('ENOENT'));
   await apply();

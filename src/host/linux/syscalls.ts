@@ -82,13 +82,34 @@ export const ioctlHere = direct<[fd: number, request: number, argument: Buffer]>
   'int ioctl(int, unsigned long, void *)',
 );
 
-export const lgetxattr = direct<[path: Buffer, name: string, value: Buffer, size: number]>(
-  'lgetxattr',
-  'long lgetxattr(const void *, const char *, void *, size_t)',
+// Paths and names that need not be text are buffers that end in a zero byte.
+export const llistxattr = direct<[path: Buffer, list: Buffer, size: number]>(
+  'llistxattr',
+  'long llistxattr(const void *, void *, size_t)',
 );
-export const lsetxattr = direct<[path: Buffer, name: string, value: string, size: number, flags: number]>(
+export const lgetxattr = direct<[path: Buffer, name: Buffer, value: Buffer, size: number]>(
+  'lgetxattr',
+  'long lgetxattr(const void *, const void *, void *, size_t)',
+);
+export const lsetxattr = direct<[path: Buffer, name: Buffer, value: Buffer, size: number, flags: number]>(
   'lsetxattr',
-  'int lsetxattr(const void *, const char *, const char *, size_t, int)',
+  'int lsetxattr(const void *, const void *, const void *, size_t, int)',
+);
+export const mknod = direct<[path: Buffer, mode: number, device: bigint]>(
+  'mknod',
+  'int mknod(const void *, unsigned int, uint64_t)',
+);
+export const utimensat = direct<[fd: number, path: Buffer, times: BigInt64Array, flags: number]>(
+  'utimensat',
+  'int utimensat(int, const void *, const void *, int)',
+);
+export const lseek = direct<[fd: number, offset: number, whence: number]>(
+  'lseek',
+  'long lseek(int, long, int)',
+);
+export const sendfile = pooled<[to: number, from: number, offset: null, length: number]>(
+  'sendfile',
+  'long sendfile(int, int, void *, size_t)',
 );
 
 // glibc wraps these three only from 2.36 on. Their numbers are the same on every architecture.

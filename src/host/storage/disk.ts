@@ -10,21 +10,22 @@ import { mountImage, mountMapped, unmount } from '../linux/mounts.ts';
 import { mount } from '../linux/syscalls.ts';
 import type { System } from '../protocol.ts';
 import { readRecord, storeRecord } from '../records.ts';
-import { copyTree, flushFileSystem, type LayerStore } from './layers.ts';
+import { copyTree } from './copy-tree.ts';
+import { flushFileSystem, type LayerStore } from './layers.ts';
 import type { Manifest } from './manifest.ts';
-import { assertSpace, usedBytesOf } from './space.ts';
+import { usedBytesOf, withSpace } from './space.ts';
 import { liftWriteLimit } from './write-limit.ts';
 
 export interface SystemRecord extends Manifest {
   spec: System;
 }
 
-const recordPath = (system: SystemPlace) => join(system.state, 'system.json');
+export const recordPathOf = (system: SystemPlace) => join(system.state, 'system.json');
 
-export const readSystem = (system: SystemPlace) => readRecord<SystemRecord>(recordPath(system));
+export const readSystem = (system: SystemPlace) => readRecord<SystemRecord>(recordPathOf(system));
 
 export const storeSystem = (system: SystemPlace, record: SystemRecord) =>
-  storeRecord(recordPath(system), record);
+  storeRecord(recordPathOf(system), record);
 
 export function requireSystem(system: SystemPlace) {
   const record = readSystem(system);
@@ -89,8 +90,7 @@ export async function withDisk<T>(system: SystemPlace, spec: System, work: () =>
 /** Growing in place could lose the disk to a power cut. Copying cannot. */
 async function carryOver(system: SystemPlace, from: System, image: string) {
   const target = join(system.run, 'bigger');
-  await withDisk(system, from, async () => {
-    assertSpace(system.state, usedBytesOf(mountPointOf(system)));
+  async function copy() {
     try {
       await mountImage(image, target);
       await copyTree(upperOf(system), join(target, 'upper'));
@@ -98,7 +98,13 @@ async function carryOver(system: SystemPlace, from: System, image: string) {
     } finally {
       await unmount(target);
     }
-  });
+  }
+  try {
+    await withDisk(system, from, () => withSpace(system.state, usedBytesOf(mountPointOf(system)), copy));
+  } catch (error) {
+    await rm(image);
+    throw error;
+  }
 }
 
 export const needsNewImage = (system: SystemPlace, record: SystemRecord | undefined, spec: System) =>

@@ -12,12 +12,6 @@ import type { Layer } from './manifest.ts';
 
 export const newLayerId = () => randomBytes(6).toString('hex');
 
-/** Keeps owners, links, holes and extended attributes, and follows no link inside. */
-export const copyTree = (from: string, to: string, signal?: AbortSignal) =>
-  run(['cp', '--archive', '--preserve=xattr', '--reflink=auto', '--no-target-directory', from, to], {
-    signal,
-  });
-
 /** `rm` copes with trees deeper than a path may be long, which Node does not. */
 export const removeTree = (path: string) => run(['rm', '-rf', '--one-file-system', path]);
 

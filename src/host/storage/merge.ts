@@ -1,9 +1,9 @@
-// Merges overlayfs layers into one that means the same. The trees are hostile, and at rest: every entry
-// is looked at with lstat before it is entered, and names stay bytes, since they need not be text.
+// Merges overlayfs layers into one that means the same. The trees are hostile, and at rest.
 import type { Stats } from 'node:fs';
-import { lstat, lutimes, readdir, rename, unlink } from 'node:fs/promises';
+import { lstat, rename, unlink } from 'node:fs/promises';
 import { ignoring } from '../../os/errors.ts';
 import { lgetxattr, lsetxattr } from '../linux/syscalls.ts';
+import { type Cursor, HERE, inSubfolder, keepTimes, openCursor, terminated } from './cursor.ts';
 import type { Layer } from './manifest.ts';
 
 /** More layers than this make lookups slow, and at last overflow the mount's options. */
@@ -22,10 +22,8 @@ export function layersToMerge(layers: Layer[]) {
   return count;
 }
 
-const OPAQUE = 'trusted.overlay.opaque';
+const OPAQUE = Buffer.from('trusted.overlay.opaque\0');
 
-export const inside = (folder: Buffer, name: Buffer) => Buffer.concat([folder, Buffer.from('/'), name]);
-const terminated = (path: Buffer) => Buffer.concat([path, Buffer.alloc(1)]);
 const statOf = (path: Buffer) => lstat(path).catch(ignoring('ENOENT'));
 const isWhiteout = (stats: Stats) => stats.isCharacterDevice() && stats.rdev === 0;
 
@@ -42,60 +40,62 @@ export function isOpaque(folder: Buffer) {
   }
 }
 
-export const makeOpaque = (folder: Buffer) => lsetxattr(terminated(folder), OPAQUE, 'y', 1, 0);
+export const makeOpaque = (folder: Buffer) => lsetxattr(terminated(folder), OPAQUE, Buffer.from('y'), 1, 0);
 
 /** Visits a folder's entries, and leaves its times as they were. */
-async function eachEntry(folder: Buffer, namesFrom: Buffer, visit: (name: Buffer) => Promise<void>) {
-  const { atimeMs, mtimeMs } = await lstat(folder);
-  for (const name of await readdir(namesFrom, { encoding: 'buffer' })) await visit(name);
-  await lutimes(folder, atimeMs / 1000, mtimeMs / 1000);
+async function eachEntry(folder: Cursor, namesFrom: Cursor, visit: (name: Buffer) => Promise<void>) {
+  const restoreTimes = keepTimes(() => folder.at(HERE));
+  for (const name of await namesFrom.names()) await visit(name);
+  restoreTimes();
 }
 
 /** Moves into `upper` whatever shows through it from `lower`. */
-function absorb(upper: Buffer, lower: Buffer): Promise<void> {
+function absorb(upper: Cursor, lower: Cursor): Promise<void> {
   return eachEntry(upper, lower, async (name) => {
-    const [above, below] = [inside(upper, name), inside(lower, name)];
-    const covering = await statOf(above);
-    if (!covering) return rename(below, above);
-    if (!covering.isDirectory() || isOpaque(above)) return undefined;
+    const covering = await statOf(upper.at(name));
+    if (!covering) return rename(lower.at(name), upper.at(name));
+    if (!covering.isDirectory() || isOpaque(upper.at(name))) return undefined;
 
-    const wasFolder = (await lstat(below)).isDirectory();
-    if (wasFolder) await absorb(above, below);
-    if (!wasFolder || isOpaque(below)) makeOpaque(above);
+    const wasFolder = (await lstat(lower.at(name))).isDirectory();
+    if (wasFolder) await inSubfolder([upper, lower], name, () => absorb(upper, lower));
+    if (!wasFolder || isOpaque(lower.at(name))) makeOpaque(upper.at(name));
     return undefined;
   });
 }
 
-/** The folders of this name that overlayfs would merge, from layers given highest first. */
-async function foldersNamed(name: Buffer, parents: Buffer[]) {
-  const folders: Buffer[] = [];
-  for (const path of parents.map((parent) => inside(parent, name))) {
-    const stats = await statOf(path);
+/** Those of the layers, given highest first, whose folders of this name overlayfs would merge. */
+async function layersMerging(name: Buffer, layers: Cursor[]) {
+  const merging: Cursor[] = [];
+  for (const layer of layers) {
+    const stats = await statOf(layer.at(name));
     if (!stats) continue;
-    if (stats.isDirectory()) folders.push(path);
-    if (!stats.isDirectory() || isOpaque(path)) break;
+    if (stats.isDirectory()) merging.push(layer);
+    if (!stats.isDirectory() || isOpaque(layer.at(name))) break;
   }
-  return folders;
+  return merging;
 }
 
 /** In a folder that no lower layer has, overlayfs would list a whiteout as a file that cannot be opened. */
-function dropIdleWhiteouts(folder: Buffer, beneath: Buffer[]): Promise<void> {
+function dropIdleWhiteouts(folder: Cursor, beneath: Cursor[]): Promise<void> {
   return eachEntry(folder, folder, async (name) => {
-    const path = inside(folder, name);
-    const stats = await lstat(path);
-    if (stats.isDirectory())
-      return dropIdleWhiteouts(path, isOpaque(path) ? [] : await foldersNamed(name, beneath));
+    const stats = await lstat(folder.at(name));
+    if (stats.isDirectory()) {
+      const merging = isOpaque(folder.at(name)) ? [] : await layersMerging(name, beneath);
+      return inSubfolder([folder, ...merging], name, () => dropIdleWhiteouts(folder, merging));
+    }
     if (!isWhiteout(stats)) return undefined;
-    const hidden = await Promise.all(beneath.map((parent) => statOf(inside(parent, name))));
-    return hidden.some(Boolean) ? undefined : unlink(path);
+    const hidden = await Promise.all(beneath.map((layer) => statOf(layer.at(name))));
+    return hidden.some(Boolean) ? undefined : unlink(folder.at(name));
   });
 }
 
-/** Folds `lowers` into `top`, using them up. `beneath` are the layers that stay. Both lists are highest first. */
+/** Merges `lowers` into `top`, using them up. `beneath` are the layers that stay. Both lists are highest first. */
 export async function mergeLayers(top: string, lowers: string[], beneath: string[]) {
-  for (const lower of lowers) await absorb(Buffer.from(top), Buffer.from(lower));
-  await dropIdleWhiteouts(
-    Buffer.from(top),
-    beneath.map((path) => Buffer.from(path)),
-  );
+  using upper = openCursor(top);
+  for (const path of lowers) {
+    using lower = openCursor(path);
+    await absorb(upper, lower);
+  }
+  const staying = beneath.map(openCursor);
+  await dropIdleWhiteouts(upper, staying).finally(() => staying.forEach((each) => each[Symbol.dispose]()));
 }

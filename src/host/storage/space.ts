@@ -4,12 +4,12 @@ const GB = 2 ** 30;
 
 /**
  * Disks are sparse and may add up to more than there is, and the database lives beside them.
- * New work is refused once `spare` is used up, and systems that keep writing are paused once `critical` is.
+ * New work is refused once `spare` is used up, and the heaviest writers are paused once `critical` is.
  */
 export function spaceIn(folder: string) {
   const { bavail, blocks, bsize } = statfsSync(folder);
   const [free, reserve] = [bavail * bsize, Math.min(4 * GB, (blocks * bsize) / 8)];
-  return { spare: Math.max(0, free - reserve), critical: free < reserve / 2 };
+  return { free, spare: Math.max(0, free - reserve), critical: free < reserve / 2 };
 }
 
 export function usedBytesOf(mountPoint: string) {

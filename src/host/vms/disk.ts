@@ -49,7 +49,8 @@ async function makeWritable(layers: LayerStore, system: SystemPlace, record: Sys
   const copy = (from: string, name: string) => copyFile(from, join(folder, name), constants.COPYFILE_FICLONE);
   if (Firmware === 'uefi') await copy(saved(FILES.uefi) ?? UEFI.variables, FILES.uefi);
   if (Tpm) {
-    const state = saved(FILES.tpm);
+    // An empty file is a new TPM, with secrets of its own.
+    const state = record.spec.ownsSavedDisk ? saved(FILES.tpm) : undefined;
     await (state ? copy(state, FILES.tpm) : writeFile(join(folder, FILES.tpm), ''));
   }
   for (const name of [...namesIn(folder), '']) await syncFolder(join(folder, name));
@@ -67,7 +68,9 @@ export async function ensureVmDisk(
   const fresh = !before || needsNewImage(system, before, spec);
   if (fresh) await ensureVmPackages(machineOf(source()).hardware, log);
   await layers.holding(async () => {
-    const record = { ...(fresh ? source() : before), spec };
+    // A disk never shrinks. A backup can hold one that grew after its database was read.
+    const diskGb = fresh ? spec.diskGb : Math.max(spec.diskGb, before.spec.diskGb);
+    const record = { ...(fresh ? source() : before), spec: { ...spec, diskGb } };
     if (fresh) await makeWritable(layers, system, record);
     await storeSystem(system, record);
   });

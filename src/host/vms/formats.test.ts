@@ -73,3 +73,7 @@ test('an OVA unpacks to no more than the size that was checked', async () => {
   expect(await unpacked({ 'disk/large': large, disk: 'small' })).toBe('small');
   expect(await unpacked({ ' disk': 'small', disk: large })).toHaveLength(5);
 });
+
+test('a VHDX that lacks its last byte is refused', () => {
+  expect(() => formatOf(file(2 * MB - 1, { 0: 'vhdxfile' }))).toThrow('truncated or damaged');
+});

@@ -56,6 +56,11 @@ function checkVmdk({ bytes }: Head) {
   if (bytes.includes('parentFileNameHint')) throw pointsOutside('it has a parent disk');
 }
 
+/** QEMU finds any other cut, but rounds a file's size up to whole sectors. */
+function checkVhdx({ size }: Head) {
+  if (size % SECTOR !== 0) throw truncated('it ends inside a sector');
+}
+
 const MBR = { signature: 510, entries: [446, 462, 478, 494], type: 4, start: 8, sectors: 12 };
 const GPT = { type: 0xee, lastSector: SECTOR + 32 };
 const isGpt = (bytes: Buffer) => has(bytes, SECTOR, 'EFI PART');
@@ -87,7 +92,7 @@ const NEAR_MISSES: [offset: number, magic: string, what: string, advice: string]
 const MAGIC = [
   ['qcow2', 'QFI\u00FB', checkQcow2],
   ['vmdk', 'KDMV', checkVmdk],
-  ['vhdx', 'vhdxfile', () => {}],
+  ['vhdx', 'vhdxfile', checkVhdx],
 ] as const;
 
 /** Throws, with the reason, unless this is a disk that stands alone. */

@@ -12,6 +12,7 @@ import type { RangePlace } from '../layout.ts';
 import { type LayerStore, newLayerId, sizeOfTree } from '../storage/layers.ts';
 import type { SavedDisks } from '../storage/saved-disks.ts';
 import { withSpace } from '../storage/space.ts';
+import { assertNotCutOff } from './cut-off.ts';
 import { FILES } from './disk.ts';
 import {
   checkIso,
@@ -112,9 +113,12 @@ async function convert(tool: Tool, folder: string, log: Import['log']) {
     await rm(join(folder, SOURCE));
   }
   const file = ova ? UNPACKED : SOURCE;
-  const format = formatOf(await headOf(join(folder, file)));
+  const path = join(folder, file);
+  const head = await headOf(path);
+  const format = formatOf(head);
   log(`Checking the ${format} disk`);
   const { leastGb, required } = await inspect(tool, file, format);
+  await assertNotCutOff(tool, { name: file, path, format, size: head.size });
 
   const report = progress(log, 'Converting');
   const command = ['qemu-img', 'convert', '-p', '-f', format, '-O', 'qcow2', file, CONVERTED];

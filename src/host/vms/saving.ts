@@ -2,8 +2,9 @@
 import { chownSync, chmodSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { namesIn, type RangePlace, type SystemPlace } from '../layout.ts';
+import { copyTree } from '../storage/copy-tree.ts';
 import type { SystemRecord } from '../storage/disk.ts';
-import { copyTree, type LayerStore, sizeOfTree } from '../storage/layers.ts';
+import { type LayerStore, sizeOfTree } from '../storage/layers.ts';
 import type { Layer, Manifest } from '../storage/manifest.ts';
 import { withSpace } from '../storage/space.ts';
 import { FILES, machineOf, writableFolderOf } from './disk.ts';

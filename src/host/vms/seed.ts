@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import ssh2 from 'ssh2';
 import { stringify } from 'yaml';
+import { machineIdOf } from '../../os/machine-id.ts';
 import { run } from '../../os/run.ts';
 import { identityFilesOf } from '../containers/bundle.ts';
 import { GUEST_TOOLS } from '../images/recipes.ts';
@@ -35,7 +36,15 @@ function publicHalfOf(privateKey: string) {
 const usableLogin = ({ login }: Identity) =>
   login && !/[:\n\0]/.test(login.username) && !/[\n\0]/.test(login.password) ? login : undefined;
 
-function noCloudFilesOf(spec: Identity) {
+const guestTool = (name: string) => readFileSync(join(GUEST_TOOLS, name), 'utf8');
+
+/** They run at every boot, before cloud-init writes this system's keys and before sshd starts. */
+const bootCommandsOf = ({ id }: Identity) => [
+  ['sh', '-c', guestTool('forget-seeds'), 'forget-seeds', id],
+  ['sh', '-c', guestTool('identity'), 'identity', machineIdOf(id)],
+];
+
+export function noCloudFilesOf(spec: Identity) {
   const { hostname, domain, authorizedKey, hostKey, interfaces } = spec;
   const login = usableLogin(spec);
   const userData = asYaml({
@@ -65,10 +74,10 @@ function noCloudFilesOf(spec: Identity) {
     subnets: [{ type: 'dhcp' }],
   }));
   const network = asYaml({ version: 1, config });
-  // A guest applies its seed once for each id, so the id follows the contents.
+  // A guest applies its seed once for each id, so the id follows what is to be applied once.
   const digest = createHash('sha256').update(userData).update(network).digest('hex').slice(0, 12);
   return {
-    'user-data': `#cloud-config\n${userData}`,
+    'user-data': `#cloud-config\n${userData}${asYaml({ bootcmd: bootCommandsOf(spec) })}`,
     'network-config': network,
     'meta-data': asYaml({
       'instance-id': `${spec.id}-${digest}`,
@@ -85,8 +94,8 @@ const under = (folder: string, files: Record<string, string>) =>
 /** The built-in image has no cloud-init. It takes the files and scripts that a container starts with. */
 function ownFilesOf(spec: Identity) {
   const login = usableLogin(spec);
-  const scripts = ['init', 'refresh', 'dhcp-event'].map(
-    (name) => [name, readFileSync(join(GUEST_TOOLS, name), 'utf8')] as const,
+  const scripts = ['init', 'identity', 'refresh', 'dhcp-event'].map(
+    (name) => [name, guestTool(name)] as const,
   );
   return [
     ...under('tiltyard/seed', {

@@ -4,6 +4,7 @@ import { versionOf } from '../../engine/desired.ts';
 import type { Provider, SystemSpec } from '../../engine/provider.ts';
 import { runScript } from '../../engine/scripts.ts';
 import { connectSsh, runOverSsh, UnreachableError } from '../../engine/ssh.ts';
+import { machineIdOf } from '../../os/machine-id.ts';
 import type { Platform } from './catalog/stock-images.ts';
 import { SSH_PORT } from './firewall.ts';
 import { publicKeyOf } from './launch-key.ts';
@@ -90,7 +91,15 @@ export async function setUpGuest(
   };
   const script =
     platform === 'linux'
-      ? { type: 'ssh' as const, source: readScript('linux-guest.sh'), variables }
+      ? {
+          type: 'ssh' as const,
+          source: readScript('linux-guest.sh'),
+          variables: {
+            ...variables,
+            IDENTITY: readScript('../guest-tools/identity'),
+            MACHINE_ID: machineIdOf(system.id),
+          },
+        }
       : { type: 'powershell' as const, source: readScript('windows-guest.ps1'), variables };
 
   const hostPublicKey = await hostKeyAt(via, target.rangeId, target.address);

@@ -155,9 +155,10 @@ export function createLocalProvider({
     }),
     images: () => images,
 
-    async shortage(systemCount) {
+    async shortage(systemCount, options) {
       const headroom = await call('headroom', {});
-      const short = (['memory', 'disk'] as const).find(
+      // Starting a system is how its files get deleted, so a full disk must not stand in the way.
+      const short = (options?.haveDisks ? (['memory'] as const) : (['memory', 'disk'] as const)).find(
         (what) => headroom[what] < NEEDED[what] * Math.max(1, systemCount),
       );
       return (

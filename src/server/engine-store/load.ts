@@ -9,6 +9,7 @@ import { openValues } from '../platform/sealed-values.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import type { Services } from '../platform/services.ts';
 import { PENDING_CAPTURES } from './captures.ts';
+import { ownersOfSavedDisks } from './disks.ts';
 import { DUE_PLANTINGS } from './plantings.ts';
 import { HAS_VPN_CONFIGS, loadVpn } from './vpn.ts';
 
@@ -23,7 +24,12 @@ function loginOf(secrets: Secrets, { kind, credentials: { console: entry } }: Fu
   return { username: entry.username, password: secrets.open(entry.sealedPassword) };
 }
 
-function desiredSystem(secrets: Secrets, range: RangeRow, system: FullSystem): DesiredSystem {
+function desiredSystem(
+  secrets: Secrets,
+  range: RangeRow,
+  system: FullSystem,
+  diskOwners: string[],
+): DesiredSystem {
   const { id, imageId, savedDiskId, diskGeneration, diskGb, type, ramGb, vcpu, kernelAccess } = system;
   const script = scriptOf(system);
   const spec = {
@@ -31,6 +37,7 @@ function desiredSystem(secrets: Secrets, range: RangeRow, system: FullSystem): D
     kind: system.kind,
     imageId,
     savedDiskId,
+    ownsSavedDisk: diskOwners.includes(id) || undefined,
     diskGeneration,
     diskGb,
     type,
@@ -91,6 +98,7 @@ export async function loadRange(sources: Sources, rangeId: string): Promise<Desi
   if (!range) return undefined;
   const systems = await systemsOf(db, rangeId);
   const subnets = await subnetsOf(db, rangeId);
+  const diskOwners = systems.some(({ kind }) => kind === 'vm') ? await ownersOfSavedDisks(db, rangeId) : [];
   const adminBox = systems.find((system) => system.adminBox);
   // The range went between the reads.
   if (!adminBox) return undefined;
@@ -118,7 +126,7 @@ export async function loadRange(sources: Sources, rangeId: string): Promise<Desi
           addresses: interfaces.map(({ address }) => address),
         })),
     },
-    systems: systems.map((system) => desiredSystem(secrets, range, system)),
+    systems: systems.map((system) => desiredSystem(secrets, range, system, diskOwners)),
     captures: range.captures,
     plantings: range.plantings,
     vpn: range.hasVpnConfigs ? await loadVpn(sources, range) : undefined,

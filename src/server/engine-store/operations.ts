@@ -66,7 +66,7 @@ export function operationRecords(needs: Pick<Services, 'db' | 'changes'>) {
             .onRef('systems.rangeId', '=', 'operations.rangeId')
             .onRef('systems.operationId', '=', 'operations.id'),
         )
-        .select(['operations.superseded', 'systems.name', 'systems.failure'])
+        .select(['operations.superseded', 'operations.failure as undone', 'systems.name', 'systems.failure'])
         .where('operations.id', '=', id)
         .execute();
       const unplanted = await db
@@ -75,9 +75,8 @@ export function operationRecords(needs: Pick<Services, 'db' | 'changes'>) {
         .select(['name', 'failure'])
         .where((planting) => planting.and({ rangeId, operationId: id }))
         .execute();
-      const failure = [...rows, ...unplanted]
-        .flatMap((row) => (row.failure ? `${row.name}: ${row.failure}` : []))
-        .join('\n');
+      const failures = [...rows, ...unplanted].map((row) => row.failure && `${row.name}: ${row.failure}`);
+      const failure = [rows[0]?.undone, ...failures].filter(Boolean).join('\n');
       const status = rows[0]?.superseded ? 'cancelled' : 'succeeded';
       await endOperations(db, { rangeId, id }, failure ? { status: 'failed', failure } : { status });
       changes.operationEnded(id);

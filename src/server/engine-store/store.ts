@@ -11,6 +11,7 @@ import type { Db } from '../platform/database/database.ts';
 import type { Tables } from '../platform/database/tables.ts';
 import type { Services } from '../platform/services.ts';
 import { abandonCaptures, captureRecords } from './captures.ts';
+import { diskRecords } from './disks.ts';
 import { loadRange, type Sources } from './load.ts';
 import { endOperations, operationRecords } from './operations.ts';
 import { plantingRecords } from './plantings.ts';
@@ -44,6 +45,7 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
   return {
     ...operationRecords(sources),
     ...captureRecords(sources),
+    ...diskRecords(sources),
     ...plantingRecords(sources),
     ...vpnRecords(sources),
     ...playbookRecords(sources),
@@ -95,6 +97,7 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
         state,
         settled: true,
         failure: failure ?? null,
+        sizeBefore: null,
         launched: system.launched || state === 'running',
       }),
 
@@ -116,14 +119,6 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
     acceptPowerOff: (system) => updateSystem(system, { power: 'off', state: 'stopped', settled: true }),
 
     recordHostKey: (system, hostPublicKey) => updateSystem(system, { hostPublicKey }),
-
-    async recordPull(diskId, bytes) {
-      await db
-        .updateTable('savedDisks')
-        .set({ bytes, pullReference: null })
-        .where('id', '=', diskId)
-        .execute();
-    },
 
     async forgetSystem(system) {
       await db

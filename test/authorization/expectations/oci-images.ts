@@ -12,6 +12,7 @@ export default [
     input: () => ({ Name: 'App', Contents: 'container' as const }),
     passesWith: 'unsupported_media_type',
   }),
+  expectation(imports.listImports, { ...creators, input: () => ({}) }),
   expectation(imports.getImport, {
     ...creators,
     input: () => ({ ImageId: 'cimg-none' }),

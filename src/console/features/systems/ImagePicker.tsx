@@ -6,6 +6,7 @@ import { ChoiceCards } from '../../ui/ChoiceCards.tsx';
 import { useUser } from '../auth/user.ts';
 import { DeleteImageButton } from '../custom-images/DeleteImageButton.tsx';
 import { ImportImageButton } from '../image-imports/ImportImageButton.tsx';
+import { ImportNotices } from '../image-imports/ImportNotices.tsx';
 import { EmulationNotice, KIND_NAMES } from './kinds.tsx';
 
 export interface Offer {
@@ -88,6 +89,7 @@ export function ImagePicker({ images, vmOnly, emulates, onAws, ...input }: Props
         )}
       </ChoiceCards>
       {emulates && chosen?.Kind === 'vm' && <EmulationNotice />}
+      {mayImport && !onAws && <ImportNotices />}
       <Group gap={6}>
         {mayImport && !onAws && <ImportImageButton onImported={chooseImported} />}
         {chosen?.Custom && <DeleteImageButton image={chosen} onDeleted={() => input.onChange('')} />}

@@ -12,6 +12,7 @@ import { SnapshotsLink } from '../snapshots/SnapshotsLink.tsx';
 import { ConnectButton } from './ConnectButton.tsx';
 import { CurrentSystem } from './current-system.ts';
 import { LaunchFailure } from './LaunchFailure.tsx';
+import { PauseNotice } from './PauseNotice.tsx';
 import { SystemPower } from './SystemPower.tsx';
 import { SystemStatus } from './SystemStatus.tsx';
 
@@ -53,6 +54,7 @@ export function SystemLayout() {
           </Group>
         </Group>
         <LaunchFailure range={range} system={system} />
+        <PauseNotice system={system} />
         <ScriptFailure range={range} system={system} />
         <PlaybookFailure range={range} system={system} />
       </Stack>

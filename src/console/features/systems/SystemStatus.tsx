@@ -7,6 +7,7 @@ const tones: Partial<Record<SystemState, Tone>> = {
   running: 'success',
   stopped: 'critical',
   'launch failed': 'critical',
+  paused: 'warning',
   stopping: 'warning',
   storing: 'warning',
   readonly: 'warning',

@@ -13,6 +13,7 @@ import { RangeCard } from '../ranges/RangeCard.tsx';
 import { ScriptFailure } from '../scripts/ScriptFailure.tsx';
 import { OpenTerminals } from '../terminal/OpenTerminals.tsx';
 import { LaunchFailure } from './LaunchFailure.tsx';
+import { PauseNotice } from './PauseNotice.tsx';
 import { SystemsTable } from './SystemsTable.tsx';
 
 export function SystemsPage() {
@@ -27,6 +28,9 @@ export function SystemsPage() {
       <RangeCard range={range} />
       {range.Systems.map((system) => (
         <LaunchFailure key={system.InstanceId} range={range} system={system} />
+      ))}
+      {range.Systems.map((system) => (
+        <PauseNotice key={system.InstanceId} system={system} />
       ))}
       {range.Systems.map((system) => (
         <ScriptFailure key={system.InstanceId} range={range} system={system} />

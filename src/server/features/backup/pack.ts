@@ -13,9 +13,17 @@ import type { Services } from '../../platform/services.ts';
 
 export const MEMBERS = { key: 'secret.key', dump: 'database.jsonl', files: 'files' };
 
+interface InventoriedSystem {
+  id: string;
+  name: string;
+  diskGeneration: number;
+  /** Its disk has been made, and is not about to go. */
+  hasDisk: boolean;
+}
+
 /** What the dump expects to find on this machine's disks. */
 export interface Inventory {
-  ranges: { rangeId: string; name: string; systemIds: string[] }[];
+  ranges: { rangeId: string; name: string; systems: InventoriedSystem[] }[];
   diskIds: string[];
 }
 
@@ -24,10 +32,14 @@ async function inventoryOf(tx: Tx): Promise<Inventory> {
   const awaitsScript = sql<boolean>`not launched and not systems.settled and exists (
     select from launch_scripts where system_id = systems.id and status = 'pending'
   )`;
+  const systems = sql<InventoriedSystem[]>`json_agg(json_build_object(
+    'id', systems.id, 'name', systems.name, 'diskGeneration', disk_generation,
+    'hasDisk', launched and systems.settled and systems.failure is null and not deleted and deletion is null
+  ))`;
   const ranges = await tx
     .selectFrom('ranges')
     .innerJoin('systems', 'systems.rangeId', 'ranges.id')
-    .select(['rangeId', 'ranges.name', sql<string[]>`array_agg(systems.id)`.as('systemIds')])
+    .select(['rangeId', 'ranges.name', systems.as('systems')])
     .where((row) => row.and({ host: 'local', adminBox: false }))
     .where((row) => row.not(row.parens(awaitsScript)))
     .groupBy(['rangeId', 'ranges.name'])

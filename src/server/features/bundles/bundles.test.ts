@@ -102,7 +102,7 @@ test('an event arrives whole under new ids and another key, and exports as the s
     [true, false],
     [true, false],
   ]);
-  expect(await storedBytesOf(away.services.db, reader.organisationId)).toBe(2 * 2 ** 30);
+  expect(await storedBytesOf(away.services.db, reader.organisationId)).toBe(2 * 2 ** 30 + 'a capture'.length);
 
   const first = await openBundle(bundle);
   const second = await openBundle(

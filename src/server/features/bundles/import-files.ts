@@ -1,6 +1,7 @@
 import type { Tx } from '../../platform/database/database.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
+import { assertDocumentsFit } from '../captures/storage.ts';
 import { putReadme } from '../documents/readmes.ts';
 import type { PortableDocuments } from './format.ts';
 import type { Bundle } from './read.ts';
@@ -30,6 +31,7 @@ export async function storeFiles({ files }: Services, bundle: Bundle) {
           .values({ ...document, id, ownerId, fileId })
           .execute();
     }
+    if (documents.some(({ kind }) => kind === 'file')) await assertDocumentsFit(tx, ownerId);
     return renamed;
   }
 

@@ -8,6 +8,7 @@ import { signedUploads } from '../../platform/files/uploads.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
+import { assertDocumentsFit } from '../captures/storage.ts';
 import { changeDocuments } from './change.ts';
 import { asMarkdown } from './markdown-text.ts';
 import { assertLatest, latestReadmeId, putReadme } from './readmes.ts';
@@ -53,6 +54,7 @@ async function addFile(tx: Tx, { owner, ...file }: Extract<Upload, { kind: 'file
     .insertInto('documents')
     .values({ ...file, ownerId: owner.id, fileId })
     .execute();
+  await assertDocumentsFit(tx, owner.id);
 }
 
 export async function receiveDocument(services: Services, { request }: Call<typeof api.uploadDocument>) {

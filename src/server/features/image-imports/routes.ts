@@ -5,6 +5,7 @@ import { readUpload } from '../../platform/files/uploads.ts';
 import { type Call, type Feature, handle, handleRaw } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
+import { announceLibrary } from '../captures/announce.ts';
 import { CUSTOM_IMAGE_PREFIX } from '../custom-images/catalog.ts';
 import { admitImport, maxImageBytes } from './admit.ts';
 import { progressOfImport, resumeImports, runImport } from './run.ts';
@@ -37,6 +38,7 @@ async function importImage(services: Services, { actor, input, request }: Call<t
       diskId: newId('disk'),
     })
     .execute();
+  announceLibrary(services, actor);
   runImport(services, id);
   return { result: 'success', ImageId: id };
 }
@@ -56,6 +58,22 @@ async function getImport({ db }: Services, { actor, input }: Call<typeof api.get
   };
 }
 
+async function listImports({ db }: Services, { actor }: Call<typeof api.listImports>) {
+  const latestOfEachName = await db
+    .selectFrom('imageImports')
+    .distinctOn('name')
+    .select(['id', 'name', 'status', 'failure'])
+    .where((row) => row.and({ organisationId: actor.organisationId, createdBy: actor.userId }))
+    .orderBy('name')
+    .orderBy('endedAt', 'desc')
+    .execute();
+  return {
+    Imports: latestOfEachName
+      .filter(({ status }) => status !== 'succeeded')
+      .map(({ id, name, failure }) => ({ ImageId: id, Name: name, Failure: failure ?? undefined })),
+  };
+}
+
 export const imageImports: Feature = {
   jobs: [resumeImports],
   routes: [
@@ -65,5 +83,6 @@ export const imageImports: Feature = {
     }),
     handleRaw(api.importImage, importImage),
     handle(api.getImport, getImport),
+    handle(api.listImports, listImports),
   ],
 };

@@ -45,11 +45,13 @@ async function makeImage(services: Services, job: ImportRow, fileId: string) {
   announceLibrary(services, job);
 }
 
-async function giveUp(services: Services, { id, diskId, host }: ImportRow, failure: string) {
+async function giveUp(services: Services, job: ImportRow, failure: string) {
+  const { id, diskId, host } = job;
   await services.db.transaction().execute(async (tx) => {
     await importRow(tx, id).set({ status: 'failed', failure, endedAt: services.now() }).execute();
     await tx.insertInto('discardedDisks').values({ id: diskId, host }).execute();
   });
+  announceLibrary(services, job);
   await collectSoon(services);
 }
 

@@ -11,6 +11,7 @@ import { maxUploadBytes, readUpload } from '../../platform/files/uploads.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
+import { assertDocumentsFit } from '../captures/storage.ts';
 import { announceEvent, changeEvent } from '../events/change.ts';
 import { createFlagList, readFlags, saveFlags } from '../flags/lists.ts';
 import { findOrInvite, knownPeople, mayInvite } from '../teams/enrol.ts';
@@ -65,7 +66,10 @@ async function prepareTasks(
     const rows = saved.map(
       (file) => ({ ...file, name: file.fileName, ownerId, kind: 'file', access: 'admin' }) as const,
     );
-    if (rows.length > 0) await tx.insertInto('documents').values(rows).execute();
+    if (rows.length > 0) {
+      await tx.insertInto('documents').values(rows).execute();
+      await assertDocumentsFit(tx, ownerId);
+    }
     return (await saveFlags(tx, secrets, ownerId, { flags: plan.flags, version })).Flags;
   };
 }

@@ -1,4 +1,4 @@
-// The work of the whole installation: operations on ranges, and the server's own background jobs.
+// The work of the whole installation: operations on ranges, imports of images, and the server's own background jobs.
 import { sql } from 'kysely';
 import type { WorkList } from '../../../contract/operator/status.ts';
 import type { Db } from '../../platform/database/database.ts';
@@ -21,6 +21,9 @@ const RUNNING = sql<Row>`
       where operation_id = operations.id and status = 'running' order by id desc limit 1) as detail
   from operations where status = 'running'
   union all
+  select image_imports.id, 'Import the image ' || name, organisation_id, null, created_at, null
+  from image_imports join stored_files on stored_files.id = file_id where status = 'running'
+  union all
   select id::text, name, null, null, started_on, null
   from pgboss.job where state = 'active' and not starts_with(name, '__pgboss')`;
 
@@ -29,6 +32,9 @@ const FAILED = sql<Row>`
   select * from (
     select id, title, organisation_id, range_id, ended_at as at, failure as detail
     from operations where status = 'failed'
+    union all
+    select id, 'Import the image ' || name, organisation_id, null, ended_at, failure
+    from image_imports where status = 'failed'
     union all
     select id::text, name, null, null, coalesce(completed_on, started_on),
       coalesce(output->>'message', output->'value'->>'message')

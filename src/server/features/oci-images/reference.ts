@@ -6,6 +6,7 @@ import type { Actor } from '../../access/actor.ts';
 import { globalAbilitiesOf } from '../../access/policy.ts';
 import type { Tx } from '../../platform/database/database.ts';
 import { newId } from '../../platform/ids.ts';
+import { storageProblem } from '../captures/storage.ts';
 
 /** The `ImageId` of every system that runs an OCI image. Its layers are read-only, and take none of its disk. */
 export const OCI_IMAGE = { imageId: 'oci', leastGb: 1 };
@@ -37,9 +38,16 @@ export async function referenceSource(provider: Provider, actor: Actor, referenc
     leastGb: OCI_IMAGE.leastGb,
     columns: { imageId: OCI_IMAGE.imageId, os: reference, savedDiskId },
     async store(tx: Tx) {
+      const full = await storageProblem(tx, actor.organisationId, 1);
+      if (full) throw ApiError.onField('ImageAmi', full, 'storage_limit');
       await tx
         .insertInto('savedDisks')
-        .values({ id: savedDiskId, host: provider.id, pullReference: reference })
+        .values({
+          id: savedDiskId,
+          host: provider.id,
+          pullReference: reference,
+          pulledBy: actor.organisationId,
+        })
         .execute();
     },
   };

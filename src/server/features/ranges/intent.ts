@@ -83,6 +83,11 @@ interface Handover {
   operationId: string;
 }
 
+/** What a failed resize goes back to. In an update, the columns are still the old ones. */
+const SIZE_BEFORE = sql<string>`coalesce(
+  size_before, jsonb_build_object('type', type, 'ramGb', ram_gb, 'vcpu', vcpu, 'diskGb', disk_gb)
+)`;
+
 export async function wantSystems(
   { tx, operationId }: Handover,
   systems: { id: string }[],
@@ -102,7 +107,11 @@ export async function wantSystems(
     .execute();
   await tx
     .updateTable('systems')
-    .set({ ...wanted, ...handedOver(operationId) })
+    .set({
+      ...wanted,
+      ...handedOver(operationId),
+      ...(wanted.state === 'modifytype' && { sizeBefore: SIZE_BEFORE }),
+    })
     .where('id', '=', ids)
     .execute();
   if (BOOTING.includes(wanted.state)) await assertMayRun(tx, systems);

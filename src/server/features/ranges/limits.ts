@@ -48,7 +48,7 @@ export async function assertWithinLimits(tx: Tx, organisationId: string) {
     throw new ApiError('resource_limits', EXCEEDED);
 }
 
-export async function assertHostHasRoom(provider: Provider, systemCount: number) {
-  const shortage = await provider.shortage(systemCount);
+export async function assertHostHasRoom(provider: Provider, ...wanted: Parameters<Provider['shortage']>) {
+  const shortage = await provider.shortage(...wanted);
   if (shortage) throw new ApiError('resource_limits', `${EXCEEDED}: ${shortage}`);
 }

@@ -60,7 +60,7 @@ export async function setPower(services: Services, { range, userId, systemIds }:
   if (toStart > 0) {
     const provider = providerOf(services, range.host);
     await assertMayHost(services.db, range);
-    await assertHostHasRoom(provider, toStart);
+    await assertHostHasRoom(provider, toStart, { haveDisks: true });
     await assertWithinQuota(provider, { ranges: 0, vcpu: starting.reduce((sum, { vcpu }) => sum + vcpu, 0) });
   }
 

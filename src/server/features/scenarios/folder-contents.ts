@@ -2,6 +2,7 @@ import type { Tx } from '../../platform/database/database.ts';
 import { savePicture } from '../../platform/files/pictures.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
+import { assertDocumentsFit } from '../captures/storage.ts';
 import { createFlagList, saveFlags } from '../flags/lists.ts';
 import { saveInjects } from '../injects/lists.ts';
 import { storeReadmes } from '../range-files/readmes.ts';
@@ -22,7 +23,10 @@ export async function storeContents(services: Services, scenario: FolderScenario
     await tx.deleteFrom('documents').where('ownerId', '=', id).execute();
     await putReadmes(tx, id);
     const rows = files.map(({ path: _path, ...file }) => ({ ...file, ownerId: id, kind: 'file' as const }));
-    if (rows.length > 0) await tx.insertInto('documents').values(rows).execute();
+    if (rows.length > 0) {
+      await tx.insertInto('documents').values(rows).execute();
+      await assertDocumentsFit(tx, id);
+    }
 
     const flags = scenario.flags.map(({ paths, ...flag }) => ({
       ...flag,

@@ -5,6 +5,7 @@ import captures from './captures.ts';
 import checks from './checks.ts';
 import containment from './containment.ts';
 import databaseId from './database-id.ts';
+import diskAccounts from './disk-accounts.ts';
 import documents from './documents.ts';
 import eventPauses from './event-pauses.ts';
 import eventVersions from './event-versions.ts';
@@ -51,4 +52,5 @@ export const migrations: Record<string, string> = {
   teamCodes,
   databaseId,
   launchValues,
+  diskAccounts,
 };

@@ -39,6 +39,8 @@ export interface CaptureTables {
     bytes: Generated<number>;
     /** The OCI image that it is to be made from, until it has been. */
     pullReference: string | null;
+    /** The organisation whose storage a pulled image counts toward. */
+    pulledBy: string | null;
   };
   /** Named by nothing any more, and waiting for their host to remove them. */
   discardedDisks: { id: string; host: string };

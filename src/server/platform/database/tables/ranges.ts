@@ -1,4 +1,4 @@
-import type { Generated, Selectable } from 'kysely';
+import type { ColumnType, Generated, Selectable } from 'kysely';
 import type { RangePermission } from '../../../../contract/access.ts';
 import type { FirewallRule } from '../../../../contract/network/rules.ts';
 import type { Progress } from '../../../../contract/operations/entities.ts';
@@ -89,6 +89,12 @@ interface SystemColumns extends Reconciled {
   savedDiskId: string | null;
   /** The `savedDiskId` that it was launched with. */
   sourceDiskId: string | null;
+  /** Set while it is being resized. */
+  sizeBefore: ColumnType<
+    { type: string; ramGb: number; vcpu: number; diskGb: number } | null,
+    never,
+    string | null
+  >;
   /** Raising it throws the disk away and starts it again from its source. */
   diskGeneration: Generated<number>;
   /** The disk generation whose Windows password has been fetched, or given up on. */

@@ -1,0 +1,72 @@
+import { sql } from 'kysely';
+import type { Store } from '../../engine/store.ts';
+import { storageProblem } from '../features/captures/storage.ts';
+import { announceRange, handedOver } from '../features/ranges/intent.ts';
+import type { Db } from '../platform/database/database.ts';
+import type { Services } from '../platform/services.ts';
+
+/** The range's virtual machines that start from a snapshot of their own. */
+export async function ownersOfSavedDisks(db: Db, rangeId: string) {
+  const rows = await db
+    .selectFrom('systems')
+    .innerJoin('captureDisks', (join) =>
+      join.onRef('systemId', '=', 'systems.id').onRef('captureDisks.savedDiskId', '=', 'systems.savedDiskId'),
+    )
+    .select('systems.id')
+    .where((row) => row.and({ rangeId, kind: 'vm', borrowed: false }))
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+export function diskRecords(needs: Pick<Services, 'db' | 'changes'>) {
+  const { db } = needs;
+  return {
+    recordPull: (diskId, bytes) =>
+      db.transaction().execute(async (tx) => {
+        const disk = await tx
+          .selectFrom('savedDisks')
+          .select('pulledBy')
+          .where('id', '=', diskId)
+          .executeTakeFirst();
+        const problem = disk?.pulledBy ? await storageProblem(tx, disk.pulledBy, bytes) : undefined;
+        if (problem) return problem;
+        await tx
+          .updateTable('savedDisks')
+          .set({ bytes, pullReference: null })
+          .where('id', '=', diskId)
+          .execute();
+        return undefined;
+      }),
+
+    async undoResize({ id, name, rangeId, revision, operationId, on }, cause, { diskUnchanged }) {
+      const undone = await db.transaction().execute(async (tx) => {
+        const system = await tx
+          .selectFrom('systems')
+          .select(['type', 'diskGb', 'sizeBefore'])
+          .where((row) => row.and({ id, revision, deleted: false }))
+          .where(sql<boolean>`(select deletion is null from ranges where id = range_id)`)
+          .forNoKeyUpdate()
+          .executeTakeFirst();
+        if (!system?.sizeBefore) return false;
+        const size = { ...system.sizeBefore, ...(!diskUnchanged && { diskGb: system.diskGb }) };
+        if (size.type === system.type && size.diskGb === system.diskGb) return false;
+
+        await tx
+          .updateTable('systems')
+          .set({ ...size, sizeBefore: null, ...handedOver(operationId), state: on ? 'starting' : 'stopping' })
+          .where('id', '=', id)
+          .execute();
+        // The operation goes on until the system is back, and then ends with this.
+        const failure = `${name}: It could not be resized, and keeps its former size. ${cause}`;
+        await tx
+          .updateTable('operations')
+          .set({ failure: sql<string>`concat_ws(E'\\n', failure, ${failure}::text)` })
+          .where('id', '=', operationId)
+          .execute();
+        return true;
+      });
+      announceRange(needs, rangeId);
+      return undone;
+    },
+  } satisfies Partial<Store>;
+}
