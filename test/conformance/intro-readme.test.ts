@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { launchRange } from '../../src/contract/ranges/endpoints.ts';
+import { runScript } from '../../src/contract/scripts/endpoints.ts';
 import { useMachines } from '../support/machines.ts';
 import { finished, openRange } from '../support/ranges.ts';
 import { rangeFrom, templateOf } from '../support/templates.ts';
@@ -34,6 +35,7 @@ test("the introductory range's readme, typed as written, leads to the flag, and 
 
   await range.output(idOf('web'), "sed -i 's/network status/mended status/' /srv/status/server.py");
   await range.output(idOf('files'), 'echo mended >/srv/share/handbook/network.txt');
+  await finished(call, call(runScript, { VpcId: range.VpcId, InstanceId: idOf('web') }));
   const Variables = { domain_name: 'keep.test' };
   const copy = await rangeFrom(call, await templateOf(call, range.VpcId), { Variables }, 110_000);
   deleteLater(copy.VpcId);

@@ -29,6 +29,8 @@ test('a range is launched from a file, exported, and changed by the edited expor
   await button(page, 'Apply a file').click();
   await field(page, 'File').setInputFiles(asFile(exported));
   await expect(page.getByText('The range is as the file says.')).toBeVisible();
+  await field(page, 'File').setInputFiles(asFile(exported.replace('name: Small', 'name: Tiny')));
+  await expect(page.getByText('name: Small → Tiny')).toBeVisible();
   await field(page, 'File').setInputFiles(asFile(exported.replace('type: small', 'type: medium')));
   await expect(page.getByText('type: small → medium')).toBeVisible();
   await button(page, 'Make 1 change').click();

@@ -1,4 +1,5 @@
 import { expect, type Page } from '@playwright/test';
+import { saveScript } from '../../src/contract/scripts/endpoints.ts';
 import { deleteTemplate, listTemplates } from '../../src/contract/templates/endpoints.ts';
 import { openRange } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';
@@ -35,7 +36,8 @@ async function runIn(page: Page, systemName: string, command: string) {
 }
 
 test.afterEach(async ({ api }) => {
-  for (const { id } of (await api(listTemplates, {})).templates) await api(deleteTemplate, { id });
+  for (const { id, usedBy } of (await api(listTemplates, {})).templates)
+    if (usedBy.length === 0) await api(deleteTemplate, { id });
 });
 
 test('a file survives its destruction by a revert, and its range by a template', async ({ page, launch }) => {
@@ -124,6 +126,10 @@ test('a builder scripts, shares and versions a template, and makes an image', as
     await button(page, 'Share privately').click();
     await expect(page.getByRole('list', { name: 'Shared with' })).toHaveText('ada@example.test');
     await expectAccessible(page);
+    await page.getByRole('switch', { name: 'Public' }).click();
+    await expect(page.getByRole('dialog')).toContainText(/Values of parameters\s*TEAM.*Disks.*web/);
+    await expectAccessible(page);
+    await button(page, 'Cancel').click();
     await button(page, 'Revoke ada@example.test').click();
     await confirm(page, 'Revoke');
     await expect(page.getByRole('list', { name: 'Shared with' })).toBeHidden();
@@ -166,9 +172,14 @@ test('a builder scripts, shares and versions a template, and makes an image', as
     await link(page.getByRole('table', { name: 'Templates' }), 'Source').click();
     await expect(page.getByText('Version 2 (current)')).toBeVisible(BOOT);
 
+    const { InstanceId } = (await (await openRange(api, copyId)).read()).Systems.at(-1)!;
+    await api(saveScript, { VpcId: copyId, InstanceId, Source: 'echo mine' });
     await page.goto(`/labs/${copyId}`);
     await button(page, 'Update Range').click();
-    await expect(page.getByRole('dialog')).toContainText(/version 2 of Source.*Added\s*db/);
+    await expect(page.getByRole('dialog')).toContainText(
+      /version 2 of Source.*Launch scripts, lost or replaced\s*web.*Added\s*db/,
+    );
+    await expectAccessible(page);
     await confirm(page, 'Update Range', 'Copy');
     await expectState(systemRow(page, 'db'), 'running');
   });

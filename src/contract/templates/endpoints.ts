@@ -52,7 +52,8 @@ export const editTemplate = post('templates/edit', {
 });
 
 export const deleteTemplate = post('templates/delete', {
-  summary: 'Delete a template, or one of its versions. Ranges and copies made from it are not affected',
+  summary:
+    'Delete a template, or one of its versions. It is refused while an event or a scenario needs it. Ranges and copies made from it are not affected',
   access: onTemplate('canEdit'),
   input: z.object({ id, version: z.int32().min(1).optional() }),
   output: nothing,
@@ -71,11 +72,12 @@ export const shareTemplate = post('templates/share', {
       .default([])
       .describe('Each gets a copy in their own organisation'),
   }),
-  output: nothing,
+  output: z.object({ AlreadyShared: z.array(z.string()).describe('The addresses that get nothing new') }),
 });
 
 export const revokeTemplateAccess = post('templates/revoke', {
-  summary: 'Take back the copy that an address was given. Ranges launched from it are not affected',
+  summary:
+    'Take back the version that an address was given, unless an event or a scenario needs it. Their own versions and ranges stay',
   access: onTemplate('canEdit'),
   input: z.object({ id, email }),
   output: nothing,
@@ -94,6 +96,9 @@ export const previewUpdate = post('lab/relaunch/preview', {
     Removed: z.array(z.string()).describe('Systems that the template does not have'),
     Added: z.array(z.string()),
     Snapshots: z.number().describe('How many are deleted'),
+    Lost: z
+      .array(z.object({ What: z.string(), Names: z.array(z.string()) }))
+      .describe('All else that the range has and the template lacks or has differently, by kind'),
   }),
 });
 

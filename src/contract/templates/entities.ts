@@ -7,6 +7,8 @@ import { scriptType } from '../systems/entities.ts';
 const templateState = z.enum(['pending', 'copying', 'ready', 'failed']);
 export type TemplateState = z.infer<typeof templateState>;
 
+const names = z.array(z.string());
+
 const abilities = z.object({ canEdit: z.boolean() });
 
 export const templateSummary = z.object({
@@ -21,6 +23,9 @@ export const templateSummary = z.object({
   state: templateState,
   failure: z.string().optional(),
   version: z.number().optional().describe('The newest that can be launched'),
+  usedBy: z
+    .array(z.string())
+    .describe('What keeps it from being deleted. Empty unless the caller may edit it'),
   abilities,
 });
 export type TemplateSummary = z.infer<typeof templateSummary>;
@@ -74,7 +79,20 @@ export const template = z.object({
   Own: z.boolean(),
   Shared: z.boolean().describe("With the organisation's creators"),
   IsPublic: z.boolean(),
-  SharedWith: z.array(z.object({ email: z.string() })).describe('Empty unless the caller may edit it'),
+  SharedWith: z
+    .array(
+      z.object({ email: z.string(), failed: z.boolean().optional().describe('The copy could not be made') }),
+    )
+    .describe('Empty unless the caller may edit it'),
+  Reveals: z
+    .object({
+      Logins: names,
+      Parameters: names,
+      PlaybookVariables: names,
+      Scripts: names.describe('Systems'),
+      Disks: names.describe('Systems'),
+    })
+    .describe('What may be secret, and goes to whoever can launch it'),
   abilities,
 });
 export type Template = z.infer<typeof template>;
@@ -88,8 +106,15 @@ const notReady = {
 export const launchProblem = (state: TemplateState): Problem =>
   state === 'ready' ? undefined : notReady[state];
 
-export const deleteProblem = (isPublic: boolean): Problem =>
-  isPublic ? 'Public templates cannot be deleted. Make it private first' : undefined;
+const USES_NAMED = 5;
+
+export function deleteProblem(isPublic: boolean, usedBy: string[]): Problem {
+  if (isPublic) return 'Public templates cannot be deleted. Make it private first';
+  if (usedBy.length === 0) return undefined;
+  const more = usedBy.length > USES_NAMED ? [`${usedBy.length - USES_NAMED} more`] : [];
+  const users = new Intl.ListFormat('en-GB').format([...usedBy.slice(0, USES_NAMED), ...more]);
+  return `This template is used by ${users}. It can be deleted once nothing uses it`;
+}
 
 export function versionDeleteProblem(
   { Version, Pending }: Pick<TemplateVersion, 'Version' | 'Pending'>,

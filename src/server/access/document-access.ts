@@ -6,14 +6,17 @@ import { ownerKinds } from './document-owners.ts';
 
 export interface Owner {
   field: keyof DocumentScope;
+  /** What the rows of its documents name. */
   id: string;
+  /** What the caller named. It differs for a template, whose documents are those of its current version. */
+  namedId: string;
 }
 
 export const ownerNotFound = () => new ApiError('not_found', 'could not find the owner of these documents');
 
 export const kindOf = ({ field }: Owner) => ownerKinds[field];
 
-function ownerIn(scope: DocumentScope): Owner {
+function ownerIn(scope: DocumentScope) {
   const fields = documentScope.keyof().options;
   const [owner, ...others] = fields.flatMap((field) => (scope[field] ? [{ field, id: scope[field] }] : []));
   if (!owner || others.length > 0)
@@ -27,8 +30,10 @@ export async function accessDocuments(
   scope: DocumentScope,
   need: 'read' | 'edit',
 ) {
-  const owner = ownerIn(scope);
-  const abilities = await kindOf(owner).abilities(context, actor, owner.id);
+  const { field, id: namedId } = ownerIn(scope);
+  const kind = ownerKinds[field];
+  const abilities = await kind.abilities(context, actor, namedId);
+  const owner: Owner = { field, namedId, id: (await kind.holder?.(context.db, namedId)) ?? namedId };
   if (need === 'edit' && !abilities.canEdit)
     throw new ApiError('forbidden', 'You may not edit these documents');
   return { owner, abilities };

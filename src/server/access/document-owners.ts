@@ -6,11 +6,18 @@ import type { Actor } from './actor.ts';
 import { audienceOfEvent, eventDocumentAbilities } from './event-access.ts';
 import { accessRange, audienceOfRange } from './range-access.ts';
 import { accessScenario, audienceOfScenario, isPublicScenario } from './scenario-access.ts';
-import { accessTemplate, audienceOfTemplate, canEditTemplate } from './template-access.ts';
+import {
+  accessTemplate,
+  audienceOfTemplate,
+  canEditTemplate,
+  documentOwnerOfTemplate,
+} from './template-access.ts';
 
 export interface OwnerKind {
   /** It has a column `id`, and in its migration the trigger `delete_documents`. */
   table: keyof Tables;
+  /** The row of `table` that has the documents, where that is not the one that callers name. */
+  holder?(db: Db, id: string): Promise<string | undefined>;
   /** Throws "not found" for whoever may not read even the Student documents. */
   abilities(context: { db: Db; now: () => Date }, actor: Actor, id: string): Promise<DocumentAbilities>;
   /** Who hears that the documents have changed. */
@@ -41,7 +48,8 @@ export const ownerKinds: Record<keyof DocumentScope, OwnerKind> = {
     audience: audienceOfScenario,
   },
   templateId: {
-    table: 'templates',
+    table: 'captures',
+    holder: documentOwnerOfTemplate,
     async abilities({ db }, actor, id) {
       const template = await accessTemplate(db, actor, id, 'canView');
       return abilitiesFrom({ canView: true, canEdit: canEditTemplate(actor, template) });

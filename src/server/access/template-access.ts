@@ -66,6 +66,20 @@ export async function accessTemplateOrCopy(db: Db, actor: Actor, templateId: str
   );
 }
 
+/** The capture of the version that launches, or until one does, of the newest. */
+export async function documentOwnerOfTemplate(db: Db, templateId: string) {
+  const version = await db
+    .selectFrom('templateVersions')
+    .innerJoin('captures', 'captures.id', 'captureId')
+    .select('captureId')
+    .where('templateId', '=', templateId)
+    .orderBy((row) => row('status', '=', 'ready'), 'desc')
+    .orderBy('version', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  return version?.captureId;
+}
+
 export async function audienceOfTemplate(db: Db, templateId: string): Promise<Audience> {
   const template = await db
     .selectFrom('templates')

@@ -6,6 +6,7 @@ import { collectSoon } from '../features/captures/collect.ts';
 import { showCapturing } from '../features/captures/request.ts';
 import { storageProblem } from '../features/captures/storage.ts';
 import { announceRange } from '../features/ranges/intent.ts';
+import { adoptDetails } from '../features/templates/versions.ts';
 import type { Db, Tx } from '../platform/database/database.ts';
 import type { Services } from '../platform/services.ts';
 import { endOperations } from './operations.ts';
@@ -68,6 +69,7 @@ export function captureRecords(needs: Needs) {
       const reason = await decide(tx, locked.organisationId);
       if (reason) await failCaptures(tx, { rangeId, id }, reason);
       else await tx.updateTable('captures').set({ status: 'ready' }).where('id', '=', id).execute();
+      if (!reason && purpose === 'template') await adoptDetails(tx, id);
       await releaseSystems(tx, rangeId);
       return { range: locked, failure: reason };
     });

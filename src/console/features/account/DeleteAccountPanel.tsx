@@ -18,7 +18,7 @@ export function DeleteAccountPanel() {
   const { Profile, Customer } = useUser();
   const { Refusal, LastMember, Ranges } = useAccount().Deletion;
   const loss = LastMember
-    ? `You are the last member of ${Customer.Name}, so the organisation is deleted with your account, and so are its ranges (${Ranges}), templates and events. This cannot be undone.`
+    ? `You are the last member of ${Customer.Name}, so the organisation is deleted with your account, and so are its ranges (${Ranges}), templates, custom images, playbooks, scenarios and events. This cannot be undone.`
     : `Your account and its access are deleted. The ranges that you launched stay with ${Customer.Name}. This cannot be undone.`;
 
   return (

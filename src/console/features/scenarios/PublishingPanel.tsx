@@ -10,6 +10,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { StatusBadge } from '../../ui/StatusBadge.tsx';
 import { hostInWords } from '../ranges/wording.ts';
+import { Reveals } from '../templates/Reveals.tsx';
 
 function statusOf(scenario: Scenario) {
   if (isPublishing(scenario)) return 'Publishing Status: Publishing, this may take 10+ minutes';
@@ -39,7 +40,11 @@ const Regions = ({ regions }: { regions: Scenario['PublishingStatus'] }) =>
     </Facts>
   );
 
-function Controls({ scenario: { ScenarioId: id, Name, PublicScenarioId } }: { scenario: Scenario }) {
+function Controls({
+  scenario: { ScenarioId: id, Name, PublicScenarioId, TemplateId },
+}: {
+  scenario: Scenario;
+}) {
   const publish = useAction(publishScenario, {
     failure: 'Failed to publish scenario',
     success: `Publishing ${Name}`,
@@ -51,8 +56,13 @@ function Controls({ scenario: { ScenarioId: id, Name, PublicScenarioId } }: { sc
   const askToPublish = () =>
     confirm({
       title: `Publish ${Name}?`,
-      message:
-        "Every organisation's managers will be able to read and run it as it is now: its answers, its files, and whatever is on its template's disks.",
+      message: (
+        <>
+          Every organisation’s managers will be able to read and run it as it is now: its answers, its files,
+          and all that its template holds.
+          {TemplateId && <Reveals templateId={TemplateId} />}
+        </>
+      ),
       confirmLabel: 'Publish',
       onConfirm: () => publish.mutateAsync({ id }),
     });

@@ -19,11 +19,12 @@ function Preview({ TemplateName, FromVersion, ToVersion, ...lost }: OutputOf<typ
       <Consequences
         lines={[
           { label: 'Deleted', tone: 'critical', names: [...lost.Removed, ...snapshots] },
-          {
-            label: "Replaced by the template's",
-            tone: 'warning',
-            names: [...lost.Replaced, 'subnets and their rules', 'documents'],
-          },
+          { label: "Disks replaced by the template's", tone: 'warning', names: lost.Replaced },
+          ...lost.Lost.map(({ What, Names }) => ({
+            label: `${What}, lost or replaced`,
+            tone: 'warning' as const,
+            names: Names,
+          })),
           { label: 'Added', tone: 'success', names: lost.Added },
         ]}
       />

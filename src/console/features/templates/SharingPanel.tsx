@@ -10,14 +10,21 @@ import { confirm } from '../../ui/confirm.tsx';
 import { CopyLinkButton } from '../../ui/CopyLinkButton.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { Panel } from '../../ui/Panel.tsx';
+import { StatusBadge } from '../../ui/StatusBadge.tsx';
+import { Reveals } from './Reveals.tsx';
 
 function Visibility({ template: { Id: id, Name, Shared, IsPublic } }: { template: Template }) {
   const share = useAction(shareTemplate, { failure: 'Failed to update template' });
   const publish = () =>
     confirm({
       title: `Make ${Name} public?`,
-      message:
-        'Creators of every organisation on this installation can then launch it, and read all that it holds: disks, credentials, parameters and admin documents.',
+      message: (
+        <>
+          Creators of every organisation on this installation can then launch it, and read all that it and its
+          later versions hold.
+          <Reveals templateId={id} />
+        </>
+      ),
       confirmLabel: 'Make public',
       onConfirm: () => share.mutateAsync({ id, isPublic: true }),
     });
@@ -51,7 +58,10 @@ function ShareByEmail({ id }: { id: string }) {
     toInput: ({ emails }) => ({ id, emails: readAddressList(emails).people.map(({ email }) => email) }),
     validate: ({ emails }) => ({ emails: addressProblem(emails) }),
     failure: 'Failed to share template with provided emails',
-    success: 'Shared templates become available within 10 minutes',
+    success: ({ AlreadyShared }) =>
+      AlreadyShared.length > 0
+        ? `Already shared with ${AlreadyShared.join(', ')}. To give them the current version, revoke and share again`
+        : 'Shared templates become available within 10 minutes',
     onSuccess: (): void => form.setValues({ emails: '' }),
   });
   return (
@@ -66,7 +76,7 @@ function ShareByEmail({ id }: { id: string }) {
   );
 }
 
-function Recipient({ id, email }: { id: string; email: string }) {
+function Recipient({ id, email, failed }: { id: string } & Template['SharedWith'][number]) {
   const revoke = useAction(revokeTemplateAccess, {
     failure: 'Failed to revoke template access',
     success: `Revoked the access of ${email}`,
@@ -74,14 +84,18 @@ function Recipient({ id, email }: { id: string; email: string }) {
   const ask = () =>
     confirm({
       title: `Revoke the access of ${email}?`,
-      message: 'Their copy is deleted. Ranges that they have launched from it keep running.',
+      message:
+        'The version that they were given is deleted, with its documents. Versions that they have added stay, and their ranges keep running.',
       confirmLabel: 'Revoke',
       danger: true,
       onConfirm: () => revoke.mutateAsync({ id, email }),
     });
   return (
     <Group component="li" justify="space-between" wrap="nowrap">
-      <Text truncate>{email}</Text>
+      <Text truncate flex={1}>
+        {email}
+      </Text>
+      {failed && <StatusBadge tone="critical">Copy failed</StatusBadge>}
       <IconButton label={`Revoke ${email}`} icon={IconX} onClick={ask} />
     </Group>
   );
@@ -101,11 +115,16 @@ export function SharingPanel({ template }: { template: Template }) {
         <ShareByEmail id={Id} />
         {SharedWith.length > 0 && (
           <Stack component="ul" aria-label="Shared with" gap={4} m={0} p={0}>
-            {SharedWith.map(({ email }) => (
-              <Recipient key={email} id={Id} email={email} />
+            {SharedWith.map((share) => (
+              <Recipient key={share.email} id={Id} {...share} />
             ))}
           </Stack>
         )}
+        <Divider />
+        <div>
+          <Text fw={500}>Whoever can launch it gets all that it holds</Text>
+          <Reveals templateId={Id} />
+        </div>
       </Stack>
     </Panel>
   );

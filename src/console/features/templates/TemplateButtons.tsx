@@ -25,7 +25,7 @@ export function LaunchButton({
   );
 }
 
-export function DeleteButton({ id, name, abilities, public: isPublic }: TemplateSummary) {
+export function DeleteButton({ id, name, abilities, usedBy, public: isPublic }: TemplateSummary) {
   const remove = useAction(deleteTemplate, {
     failure: 'Failed to delete template',
     success: `Deleted ${name}`,
@@ -36,7 +36,7 @@ export function DeleteButton({ id, name, abilities, public: isPublic }: Template
       icon={IconTrash}
       disabledReason={
         abilities.canEdit
-          ? deleteProblem(isPublic)
+          ? deleteProblem(isPublic, usedBy)
           : "Only a template's creator and the managers may delete it"
       }
       onClick={() =>

@@ -43,6 +43,7 @@ export function TemplateRangePage() {
   });
   const problem = rangeCaptureProblem(range);
   const isVersion = form.values.kind === 'version';
+  const target = editable.find(({ id }) => id === form.values.templateId);
 
   return (
     <Panel
@@ -59,12 +60,18 @@ export function TemplateRangePage() {
         {isVersion ? (
           <NativeSelect
             label="New version of"
-            description="This range's documents replace the template's."
+            description="The new version has this range's documents. Earlier versions keep theirs."
             data={editable.map(({ id, name }) => ({ value: id, label: name }))}
             {...form.getInputProps('templateId')}
           />
         ) : (
           <TemplateFields form={form} />
+        )}
+        {isVersion && (target?.public || target?.shared) && (
+          <Notice tone="warning">
+            {target.name} is {target.public ? 'public' : 'shared'}. Whoever can launch it gets this range’s
+            disks, credentials, parameters and admin documents.
+          </Notice>
         )}
         <Text c="dimmed">{savingInWords(range)}</Text>
       </Form>

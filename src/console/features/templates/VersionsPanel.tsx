@@ -24,7 +24,7 @@ function VersionRow({ template, version }: { template: Template; version: Templa
   const ask = () =>
     confirm({
       title: `Delete version ${Version}?`,
-      message: `${inUse ? 'New ranges go back to the version before it. ' : ''}Ranges that were launched from it are not affected.`,
+      message: `Its disks and documents go. ${inUse ? 'New ranges go back to the version before it. ' : ''}Ranges that were launched from it are not affected.`,
       confirmLabel: 'Delete version',
       danger: true,
       onConfirm: () => remove.mutateAsync({ id: template.Id, version: Version }),

@@ -6,6 +6,7 @@ import { job } from '../../platform/jobs.ts';
 import type { Services } from '../../platform/services.ts';
 import { forgetAnyAccount } from '../aws/forget.ts';
 import { deleteRange } from '../ranges/delete.ts';
+import { neededElsewhere } from '../templates/uses.ts';
 import { peopleChanged } from '../users/members.ts';
 import { changeRoles } from '../users/roles.ts';
 
@@ -17,7 +18,7 @@ const rangesOf = (db: Db, organisationId: string) =>
     .execute();
 
 /** What deleting the actor's account would do, or why it cannot be done. */
-export async function previewDeletion(db: Db, actor: Actor) {
+export async function previewDeletion(db: Db, actor: Actor, now: Date) {
   if (actor.product !== 'community')
     return { Refusal: 'Only a community account can delete itself', LastMember: false, Ranges: 0 };
 
@@ -34,7 +35,8 @@ export async function previewDeletion(db: Db, actor: Actor) {
     return { ...loss, Refusal: 'Another operator must take your operator role away first' };
   if (actor.isManager && others.includeManager === false)
     return { ...loss, Refusal: 'You are the last manager. Make someone else a manager first' };
-  return loss;
+  const needed = LastMember && (await neededElsewhere(db, actor.organisationId, now));
+  return needed ? { ...loss, Refusal: needed } : loss;
 }
 
 const LONGEST_WAIT_SECONDS = 3600;
@@ -64,7 +66,7 @@ export async function deleteAccount(services: Services, actor: Actor, withOrgani
   const { db, jobs } = services;
   const { organisationId } = actor;
   await changeRoles(db, async (tx) => {
-    const preview = await previewDeletion(tx, actor);
+    const preview = await previewDeletion(tx, actor, services.now());
     if ('Refusal' in preview) throw new ApiError('wrong_state', preview.Refusal);
     if (preview.LastMember && !withOrganisation)
       throw new ApiError(

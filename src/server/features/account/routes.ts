@@ -60,7 +60,7 @@ export const account: Feature = {
         isMFAEnabled: user.isMfaEnabled,
         RecoveryCodesLeft: codes.length,
         ...(await listAccess(services, actor)),
-        Deletion: await previewDeletion(db, actor),
+        Deletion: await previewDeletion(db, actor, services.now()),
       };
     }),
 

@@ -54,7 +54,11 @@ async function addPlaybooks(
 }
 
 export async function exportTemplate(services: Services, list: PackingList, wanted: TemplateExport) {
-  const { template, blueprint, version } = await holdTemplate(services.db, wanted.templateId, wanted.version);
+  const { template, blueprint, version, captureId } = await holdTemplate(
+    services.db,
+    wanted.templateId,
+    wanted.version,
+  );
   const provider = providerOf(services, template.host);
   const secrets: Secrets | undefined = wanted.withSecrets ? services.secrets : undefined;
   if (version > 1) list.leftOut.add(`The template's versions before version ${version}`);
@@ -92,6 +96,6 @@ export async function exportTemplate(services: Services, list: PackingList, want
     description: template.description,
     blueprint: { ...network, variables: openVariables(sealedVariables), fillings, systems },
     disks,
-    documents: await list.addDocuments(template.id),
+    documents: await list.addDocuments(captureId),
   };
 }

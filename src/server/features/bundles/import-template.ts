@@ -151,7 +151,7 @@ export async function planTemplate(services: Services, arrival: Arrival, templat
         sealValues(secrets, variables),
         sealValues(secrets, fillings),
       ];
-      const id = await insertTemplateOf(tx, details, {
+      const made = await insertTemplateOf(tx, details, {
         ...network,
         sealedVariables,
         sealedFillings,
@@ -164,8 +164,8 @@ export async function planTemplate(services: Services, arrival: Arrival, templat
           .set({ borrowed: false })
           .where('savedDiskId', 'in', diskIds)
           .execute();
-      await files.putDocuments(tx, id, template.documents);
-      return id;
+      await files.putDocuments(tx, made.captureId, template.documents);
+      return made.templateId;
     },
   };
 }

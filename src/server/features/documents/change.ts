@@ -17,6 +17,6 @@ export async function changeDocuments(
   });
   // An event's tasks list their files.
   contests.invalidate(owner.id);
-  changes.publishSoon({ topic: 'documents', id: owner.id }, () => kind.audience(db, owner.id));
+  changes.publishSoon({ topic: 'documents', id: owner.namedId }, () => kind.audience(db, owner.namedId));
   return {};
 }

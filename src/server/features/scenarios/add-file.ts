@@ -41,7 +41,7 @@ export async function addScenarioFile(services: Services, { actor, input }: Call
   await services.db.transaction().execute(async (tx) => {
     for (const { store } of built) await store?.(tx);
     const details = { organisationId, ownerId, host: provider.id, name, description: settings.description };
-    const templateId = await insertTemplateOf(tx, details, blueprint);
+    const { templateId } = await insertTemplateOf(tx, details, blueprint);
     await tx
       .insertInto('scenarios')
       .values({ ...stored.columns, id, organisationId, name, templateId })

@@ -37,7 +37,7 @@ async function install(services: Services, folder: string, scenario: FolderScena
   const { settings } = scenario;
   const stored = await storeContents(services, scenario);
   await db.transaction().execute(async (tx) => {
-    const templateId = await insertPublicTemplate(
+    const { templateId } = await insertPublicTemplate(
       tx,
       { ...settings, host: HOST },
       withImageNames(services, scenario),

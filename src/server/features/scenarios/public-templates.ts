@@ -19,11 +19,11 @@ export const insertPublicTemplate = (
 
 /** The id of a public template with the same systems. It names the same disks, so it takes no more space. */
 export async function publishTemplate(tx: Tx, templateId: string) {
-  const { template, blueprint } = await holdTemplate(tx, templateId);
+  const { template, blueprint, captureId } = await holdTemplate(tx, templateId);
   if (template.organisationId === PUBLIC_ORGANISATION) return templateId;
-  const copyId = await insertPublicTemplate(tx, template, blueprint);
-  await copyDocuments(tx, templateId, copyId);
-  return copyId;
+  const copy = await insertPublicTemplate(tx, template, blueprint);
+  await copyDocuments(tx, captureId, copy.captureId);
+  return copy.templateId;
 }
 
 export async function dropUnusedPublicTemplates(services: Services) {

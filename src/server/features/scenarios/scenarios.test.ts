@@ -145,6 +145,7 @@ describe('publishing', () => {
       Status: 'published',
       PublishingStatus: [{ Region: 'local', Status: 'done' }],
     });
+    await original.call(api.updateScenario, { id: original.id, templateId: null });
     await original.call(deleteTemplate, { id: original.templateId });
 
     const reader = await server.addUser({ isManager: true });

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
+import { fetchBundle, openBundle, sendBundle } from '../../../../test/support/bundles.ts';
 import { documentsOf } from '../../../../test/support/documents.ts';
 import { createDatabase } from '../../../../test/support/postgres.ts';
 import { filesOf, SMALL_RANGE } from '../../../../test/support/range-files.ts';
@@ -9,8 +10,15 @@ import { ended, finished, openRange } from '../../../../test/support/ranges.ts';
 import { scratchFolder } from '../../../../test/support/scratch.ts';
 import { useTestServer } from '../../../../test/support/server.ts';
 import { rangeFrom, templateOf } from '../../../../test/support/templates.ts';
+import { exportScenario, exportTemplate } from '../../../contract/bundles/endpoints.ts';
 import { applyRangeFile, exportRangeFile, launchRangeFile } from '../../../contract/range-files/endpoints.ts';
 import { launchRange } from '../../../contract/ranges/endpoints.ts';
+import {
+  createScenario,
+  getScenario,
+  publishScenario,
+  updateScenario,
+} from '../../../contract/scenarios/endpoints.ts';
 import { getTemplate, updateRange } from '../../../contract/templates/endpoints.ts';
 import { connect, type Db } from '../../platform/database/database.ts';
 import { atOneInstant, dump } from '../../platform/database/dump.ts';
@@ -38,13 +46,13 @@ const NOTES = 'Go to box.{{zone}}\nSign in with {{password}}\nMail us at {{zone}
 const Files = filesOf({ 'range.yaml': FILE, 'notes.md': NOTES });
 
 async function fromFile(files = Files) {
-  const { call } = await server.addUser({ isManager: true });
+  const { call, token } = await server.addUser({ isManager: true, isOperator: true });
   const { VpcId = '', OperationId = '' } = await call(launchRangeFile, {
     Files: files,
     Variables: { password: 'hunter2' },
   });
   await ended(call, { OperationId });
-  return { call, VpcId };
+  return { call, VpcId, token };
 }
 
 test('no value of a parameter or of a playbook is in the database or in an export', async () => {
@@ -105,6 +113,27 @@ test("a copy's domain, apps and readme follow the values that it is given, and a
   expect(await seenIn(third)).toEqual(wanted('three.test'));
 });
 
+test("a bundle carries its owner's values and fillings, and none of a publisher's", async () => {
+  const { call, VpcId, token } = await fromFile();
+  const templateId = await templateOf(call, VpcId);
+  const bundle = await fetchBundle(await call(exportTemplate, { id: templateId }));
+  const { Id } = await sendBundle({ url: server.url, token }, bundle);
+  expect(await (await rangeFrom(call, Id, { Variables: { zone: 'two.test' } })).read()).toMatchObject({
+    DhcpParams: { Domain: 'two.test' },
+    LaunchScriptParams: expect.arrayContaining([expect.objectContaining({ Value: 'hunter2' })]),
+  });
+
+  const { ScenarioId: id } = await call(createScenario, { name: 'Drill' });
+  await call(updateScenario, { id, templateId });
+  await call(publishScenario, { id });
+  const publicId = async () => (await call(getScenario, { id })).PublicScenarioId;
+  await expect.poll(publicId).toBeDefined();
+  const reader = await server.addUser({ isManager: true });
+  const prepared = await reader.call(exportScenario, { id: (await publicId())! });
+  expect(prepared.LeftOut).toContainEqual(expect.stringContaining('parameters'));
+  expect(JSON.stringify((await openBundle(await fetchBundle(prepared))).manifest)).not.toContain('hunter');
+});
+
 test('lines that read alike, are empty or span several get their own parameters back', () => {
   const pattern = 'Use {{a}}\nUse x\nUse {{b}}\n\n{{empty}}\nKey: {{key}}.\n';
   const values = { a: 'x', b: 'x', empty: '', key: 'one\ntwo' };
@@ -133,7 +162,7 @@ test('a template says which scripts run, and lays no files over its saved disks'
 });
 
 describe.each(['embedded', 'PostgreSQL'])('on %s', (kind) => {
-  test('variables that were stored in clear are sealed once', async () => {
+  test("the first release's variables are sealed once, and each of its versions gets the template's documents", async () => {
     const { secrets, log } = server.services;
     const folder = await scratchFolder('sealing');
     const url = kind === 'embedded' ? undefined : await createDatabase(inject('database').serverUrl!);
@@ -153,12 +182,20 @@ describe.each(['embedded', 'PostgreSQL'])('on %s', (kind) => {
       insert into captures (id, organisation_id, purpose, status) values ('c', 'public', 'template', 'ready');
       insert into templates (id, organisation_id, host, name, description) values ('t', 'public', '', '', '');
       insert into template_versions values ('t', 1, '${blueprint}', 'c');
+      insert into captures (id, organisation_id, purpose, status) values ('d', 'public', 'template', 'ready');
+      insert into template_versions values ('t', 2, '${blueprint}', 'd');
+      insert into stored_files values ('f', 1, now());
+      insert into documents (id, owner_id, kind, access, name, file_name, file_id) values ('doc', 't', 'readme', 'student', '', '', 'f');
       insert into snapshots values ('r', 'original', null, '', 'c', '{"systems": [{"playbooks": ${playbooks}}]}');
     `)
       .execute(db);
 
     await db.transaction().execute(migrate);
     for (let start = 0; start < 2; start++) await sealStoredVariables(db, secrets);
+    expect(await db.selectFrom('documents').selectAll().orderBy('ownerId').execute()).toMatchObject([
+      { ownerId: 'c', fileId: 'f' },
+      { ownerId: 'd', fileId: 'f', id: 'doc' },
+    ]);
     const ranges = await db.selectFrom('ranges').selectAll().orderBy('id').execute();
     const version = await db.selectFrom('templateVersions').selectAll().executeTakeFirstOrThrow();
     const snapshot = await db.selectFrom('snapshots').selectAll().executeTakeFirstOrThrow();

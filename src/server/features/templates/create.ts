@@ -10,7 +10,7 @@ import { requestCapture } from '../captures/request.ts';
 import { copyDocuments } from '../documents/copy.ts';
 import { describeRange } from '../ranges/describe.ts';
 import { changeRange } from '../ranges/intent.ts';
-import { lockTemplate } from './versions.ts';
+import { adoptDetails, lockTemplate } from './versions.ts';
 
 type CreateCall = Call<typeof api.createTemplate>;
 
@@ -24,7 +24,7 @@ async function insertTemplate(tx: Tx, id: string, { actor, range, input }: Creat
   return 1;
 }
 
-async function nextVersion(tx: Tx, id: string, { range, input: { name, description, locked } }: CreateCall) {
+async function nextVersion(tx: Tx, id: string, { range }: CreateCall) {
   const template = await lockTemplate(tx, id);
   if (template.organisationId !== range.organisationId || template.host !== range.host)
     throw ApiError.onField(
@@ -33,11 +33,7 @@ async function nextVersion(tx: Tx, id: string, { range, input: { name, descripti
     );
   if (template.copying) throw ApiError.onField('templateId', 'Template sharing in progress', 'wrong_state');
   const lastVersion = template.lastVersion + 1;
-  await tx
-    .updateTable('templates')
-    .set({ name, description, locked, lastVersion })
-    .where('id', '=', id)
-    .execute();
+  await tx.updateTable('templates').set({ lastVersion }).where('id', '=', id).execute();
   return lastVersion;
 }
 
@@ -58,8 +54,15 @@ export async function createTemplate(services: Services, call: CreateCall) {
       version = await (existing ? nextVersion : insertTemplate)(tx, templateId, call);
       const { captureId, systems } = await requestCapture(change, 'template');
       const blueprint = JSON.stringify(await describeRange(tx, change.range, systems));
-      await tx.insertInto('templateVersions').values({ templateId, version, blueprint, captureId }).execute();
-      await copyDocuments(tx, range.id, templateId, { replace: true });
+      const { name, description, locked } = input;
+      const details = existing && JSON.stringify({ name, description, locked });
+      await tx
+        .insertInto('templateVersions')
+        .values({ templateId, version, blueprint, captureId, details })
+        .execute();
+      await copyDocuments(tx, range.id, captureId);
+      // With no disk to save, it is ready at once.
+      if (systems.length === 0) await adoptDetails(tx, captureId);
     },
   );
   announceLibrary(services, existing ?? range);

@@ -38,5 +38,5 @@ export async function insertTemplateOf(tx: Tx, details: Details, blueprint: Blue
     savedDiskId ? { captureId, systemId: newId('i'), savedDiskId, borrowed: true } : [],
   );
   if (disks.length > 0) await tx.insertInto('captureDisks').values(disks).execute();
-  return id;
+  return { templateId: id, captureId };
 }

@@ -6,6 +6,7 @@ import type { Services } from '../../platform/services.ts';
 import { copyDocuments } from '../documents/copy.ts';
 import { chooseHost, type Order } from '../hosting/choice.ts';
 import { assertWithinQuota, demandOf } from '../hosting/quotas.ts';
+import { storeReadmes } from '../range-files/readmes.ts';
 import { type Blueprint, insertRange, type Launch } from '../ranges/blueprint.ts';
 import { rangeChanged } from '../ranges/intent.ts';
 import { assertHostHasRoom } from '../ranges/limits.ts';
@@ -75,7 +76,7 @@ export async function insertRangeFromTemplate(
     { ...launch, ...lineageOf(held), provider },
     blueprint,
   );
-  await copyDocuments(tx, templateId, started.VpcId);
+  await copyDocuments(tx, held.captureId, started.VpcId);
   return started;
 }
 
@@ -88,7 +89,8 @@ export async function launchTemplate(
   const what = { templateId: template.id, organisationId: actor.organisationId, region: input.Host };
   await assertQuotaForTemplate(services, what);
   const held = await holdTemplate(services.db, template.id);
-  const { overrides, putReadmes } = await personalise(services, held, input.Variables);
+  const { overrides, readmes } = await personalise(services, held, input.Variables);
+  const putReadmes = await storeReadmes(services, readmes);
   const started = await services.db.transaction().execute(async (tx) => {
     const inserted = await insertRangeFromTemplate(services, tx, {
       ...what,

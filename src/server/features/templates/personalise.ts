@@ -13,7 +13,6 @@ import {
   rewriteFilled,
   type Values,
 } from '../range-files/fillings.ts';
-import { storeReadmes } from '../range-files/readmes.ts';
 import { readmesOf } from '../range-files/standing.ts';
 import type { HeldTemplate } from './versions.ts';
 
@@ -22,7 +21,7 @@ const addressProblems = {
   apps: (text: string) => appUrl.safeParse(text).error?.issues[0]?.message,
 };
 
-/** Call it before the launch's transaction, since it may store files. */
+/** Gives what takes the place of the blueprint's own, and the texts of the readmes that change. */
 export async function personalise(services: Services, held: HeldTemplate, given: Values = {}) {
   const { db, secrets } = services;
   const { blueprint } = held;
@@ -62,11 +61,13 @@ export async function personalise(services: Services, held: HeldTemplate, given:
   const touched = documentAccess.options.filter((access) =>
     fillings[access]?.some(([, pattern]) => changedIn(pattern)),
   );
-  const readmes = touched.length > 0 ? await readmesOf(services, db, held.template.id) : {};
+  const readmes = touched.length > 0 ? await readmesOf(services, db, held.captureId) : {};
   for (const access of touched) {
     readmes[access] &&= rewriteFilled(readmes[access], fillings[access], refiller());
     if (Buffer.byteLength(readmes[access] ?? '') > MAX_MARKDOWN_BYTES)
       throw ApiError.onField('Variables', 'These values make a readme longer than 1 MB');
   }
-  return { overrides, putReadmes: await storeReadmes(services, readmes, touched) };
+  return { overrides, readmes: Object.fromEntries(touched.map((access) => [access, readmes[access]])) };
 }
+
+export type Personalised = Awaited<ReturnType<typeof personalise>>;

@@ -9,9 +9,16 @@ import { adminBoxOf, type Blueprint, type BlueprintSystem } from '../ranges/blue
 import { presentParameters } from '../scripts/parameters.ts';
 import { partsAtLaunch, runsScriptAtLaunch } from '../scripts/parts.ts';
 import { priceOf } from '../systems/present.ts';
+import { revealedBy } from './reveals.ts';
 import { newestVersion, stateOf, type Version, versionsOf } from './versions.ts';
 
-export function presentSummary(actor: Actor, template: TemplateRow, versions: Version[]): TemplateSummary {
+export function presentSummary(
+  actor: Actor,
+  template: TemplateRow,
+  versions: Version[],
+  uses: string[],
+): TemplateSummary {
+  const canEdit = canEditTemplate(actor, template);
   const newest = versions.find(({ status }) => status === 'ready');
   const { state, failure } = stateOf(template, versions);
   const { createdAt } = newest ?? template;
@@ -27,7 +34,8 @@ export function presentSummary(actor: Actor, template: TemplateRow, versions: Ve
     state,
     failure,
     version: newest?.version,
-    abilities: { canEdit: canEditTemplate(actor, template) },
+    usedBy: canEdit ? uses : [],
+    abilities: { canEdit },
   };
 }
 
@@ -61,7 +69,8 @@ export async function presentTemplate(
   const { blueprint, version } = (await newestVersion(db, template.id)) ?? {};
   const shares = db
     .selectFrom('templateShares')
-    .select('email')
+    .leftJoin('templates', 'templates.id', 'copyId')
+    .select(['email', 'copyFailure'])
     .where('templateId', '=', template.id)
     .orderBy('email');
   const provider = providers.get(template.host);
@@ -101,7 +110,13 @@ export async function presentTemplate(
     Own: template.ownerId === actor.userId,
     Shared: template.shared,
     IsPublic: template.isPublic,
-    SharedWith: canEdit ? await shares.execute() : [],
+    SharedWith: canEdit
+      ? (await shares.execute()).map(({ email, copyFailure }) => ({
+          email,
+          failed: copyFailure ? true : undefined,
+        }))
+      : [],
+    Reveals: revealedBy(secrets, blueprint ?? { systems: [] }),
     abilities: { canEdit },
   };
 }

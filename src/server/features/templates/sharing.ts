@@ -1,7 +1,8 @@
-// Sharing by email gives the recipient a template of their own, which names the same disks.
 import { sql } from 'kysely';
 import { ApiError } from '../../../contract/errors.ts';
 import type * as api from '../../../contract/templates/endpoints.ts';
+// Sharing by email gives the recipient a template of their own, which names the same disks.
+import { anyOf } from '../../platform/database/columns.ts';
 import type { Db, Tx } from '../../platform/database/database.ts';
 import type { TemplateRow } from '../../platform/database/tables/captures.ts';
 import type { Call } from '../../platform/http/routes.ts';
@@ -12,8 +13,13 @@ import { announceLibrary } from '../captures/announce.ts';
 import { collectSoon } from '../captures/collect.ts';
 import { storageProblem } from '../captures/storage.ts';
 import { copyDocuments } from '../documents/copy.ts';
+import { assertNotPinned } from './pins.ts';
 import { sendDisks } from './shared-disks.ts';
-import { holdTemplate, lockTemplate, newestVersion } from './versions.ts';
+import { lockUses } from './uses.ts';
+import { type HeldTemplate, holdTemplate, lockTemplate, newestVersion, versionsOf } from './versions.ts';
+
+/** A copy's later versions are its owner's own. */
+const GIVEN_VERSION = 1;
 
 /** Any manager can make an account for any address, so a copy waits until the address's owner has taken it up. */
 const dueShares = (db: Db) =>
@@ -71,9 +77,9 @@ async function fillCopy(services: Services, tx: Tx, copy: TemplateRow, sourceId:
   const blueprint = JSON.stringify(source.blueprint);
   await tx
     .insertInto('templateVersions')
-    .values({ templateId: copy.id, version: 1, blueprint, captureId })
+    .values({ templateId: copy.id, version: GIVEN_VERSION, blueprint, captureId })
     .execute();
-  await copyDocuments(tx, source.templateId, copy.id);
+  await copyDocuments(tx, source.captureId, captureId);
   return { copyFailure: null, host: sent.host };
 }
 
@@ -88,9 +94,15 @@ async function fillCopies(services: Services): Promise<void> {
 
   let disksAwaited = false;
   for (const { id, sourceId, ...audience } of waiting) {
+    let sources: { organisationId: string }[] = [];
     await db.transaction().execute(async (tx) => {
       // The source first, as a revocation takes them.
-      await tx.selectFrom('templates').select('id').where('id', '=', sourceId).forShare().execute();
+      sources = await tx
+        .selectFrom('templates')
+        .select('organisationId')
+        .where('id', '=', sourceId)
+        .forShare()
+        .execute();
       const copy = await tx
         .selectFrom('templates')
         .selectAll()
@@ -103,11 +115,11 @@ async function fillCopies(services: Services): Promise<void> {
       if (!outcome) return;
       await tx
         .updateTable('templates')
-        .set({ ...outcome, copying: false, lastVersion: 1 })
+        .set({ ...outcome, copying: false, lastVersion: GIVEN_VERSION })
         .where('id', '=', id)
         .execute();
     });
-    announceLibrary(services, audience);
+    for (const each of [audience, ...sources]) announceLibrary(services, each);
   }
   // Copying AMIs can take longer than a job may. Should this be lost, the schedule comes back to it.
   if (disksAwaited)
@@ -138,47 +150,107 @@ export const sharingJobs: Job[] = [
   schedule('deliver-templates', '*/5 * * * *', deliverShares),
 ];
 
+/** A copy that failed is given up, so that sharing makes another. A cause that can be seen now refuses at once. */
+async function giveUpFailedCopies(tx: Tx, source: HeldTemplate, emails: string[]) {
+  const failed = await tx
+    .selectFrom('templateShares')
+    .innerJoin('templates', 'templates.id', 'copyId')
+    .select(['id', 'email', 'organisationId'])
+    .where('templateId', '=', source.template.id)
+    .where('email', '=', anyOf(emails))
+    .where('copyFailure', 'is not', null)
+    .execute();
+  for (const { id, email, organisationId } of failed) {
+    if (await storageProblem(tx, organisationId, source.bytes))
+      throw ApiError.onField(
+        'emails',
+        `The organisation of ${email} still has no room for a copy`,
+        'conflict',
+      );
+    await tx.updateTable('templateShares').set({ copyId: null }).where('copyId', '=', id).execute();
+    // Its owner may have made versions of their own, or chosen it for an event or a scenario.
+    await sql`
+      delete from templates where id = ${id}
+        and not exists (select from template_versions where template_id = ${id})
+        and not exists (select from events where template_id = ${id})
+        and not exists (select from scenarios where template_id = ${id})
+    `.execute(tx);
+  }
+}
+
+/** Gives the addresses that are due a copy from now on. One whose owner deleted it is given once more. */
+async function addShares(tx: Tx, source: HeldTemplate, emails: string[]) {
+  await giveUpFailedCopies(tx, source, emails);
+  const added = await tx
+    .insertInto('templateShares')
+    .values(emails.map((email) => ({ templateId: source.template.id, email })))
+    .onConflict((conflict) =>
+      conflict
+        .columns(['templateId', 'email'])
+        .doUpdateSet({ delivered: false })
+        .where('templateShares.copyId', 'is', null)
+        .where('templateShares.delivered', '=', true),
+    )
+    .returning('email')
+    .execute();
+  return added.map(({ email }) => email);
+}
+
 /** The answer is the same whether or not an address has an account. */
 export async function shareTemplate(
   services: Services,
   { template: { id }, input }: Call<typeof api.shareTemplate>,
 ) {
-  const { shared, isPublic, emails } = input;
-  const { template, recipients } = await services.db.transaction().execute(async (tx) => {
+  const { shared, isPublic } = input;
+  const emails = [...new Set(input.emails)];
+  const { template, recipients, added } = await services.db.transaction().execute(async (tx) => {
     const locked = await lockTemplate(tx, id);
-    if (isPublic || emails.length > 0) await holdTemplate(tx, id);
+    if (isPublic) await holdTemplate(tx, id);
     await tx
       .updateTable('templates')
       .set({ shared: shared ?? locked.shared, isPublic })
       .where('id', '=', id)
       .execute();
-    if (emails.length === 0) return { template: locked, recipients: [] };
+    if (emails.length === 0) return { template: locked, recipients: [], added: emails };
 
-    await tx
-      .insertInto('templateShares')
-      .values([...new Set(emails)].map((email) => ({ templateId: id, email })))
-      // Sharing again is how a copy that its owner deleted is given once more.
-      .onConflict((conflict) =>
-        conflict
-          .columns(['templateId', 'email'])
-          .doUpdateSet({ delivered: false })
-          .where('templateShares.copyId', 'is', null),
-      )
-      .execute();
+    const due = await addShares(tx, await holdTemplate(tx, id), emails);
     await services.jobs.enqueue(tx, copyTemplates, {});
-    return { template: locked, recipients: await openCopies(tx, locked) };
+    return { template: locked, recipients: await openCopies(tx, locked), added: due };
   });
   services.jobs.wake(copyTemplates);
   for (const each of [{ ...template, isPublic: template.isPublic || isPublic }, ...recipients])
     announceLibrary(services, each);
-  return {};
+  return { AlreadyShared: emails.filter((email) => !added.includes(email)) };
+}
+
+/** Removes the version that was given. The copy goes with it, unless its owner has added versions. */
+async function takeBack(tx: Tx, copyId: string, { organisationId }: TemplateRow, now: Date) {
+  const uses = await lockUses(tx, copyId, organisationId, now);
+  const copy = await lockTemplate(tx, copyId);
+  const own = (await versionsOf(tx, [copyId])).filter(
+    ({ version, status }) => version !== GIVEN_VERSION && status !== 'failed',
+  );
+  if (uses.length > 0 && !own.some(({ status }) => status === 'ready'))
+    throw new ApiError(
+      'conflict',
+      `Their copy is used by ${uses[0]}. It can be revoked once nothing uses it`,
+    );
+  await assertNotPinned(tx, { ...copy, organisationId }, GIVEN_VERSION, now);
+
+  if (own.length === 0) await tx.deleteFrom('templates').where('id', '=', copyId).execute();
+  else
+    await tx
+      .deleteFrom('templateVersions')
+      .where((row) => row.and({ templateId: copyId, version: GIVEN_VERSION }))
+      .execute();
+  return copy;
 }
 
 export async function revokeAccess(
   services: Services,
   { template, input }: Call<typeof api.revokeTemplateAccess>,
 ) {
-  const copies = await services.db.transaction().execute(async (tx) => {
+  const copy = await services.db.transaction().execute(async (tx) => {
     await lockTemplate(tx, template.id);
     const share = await tx
       .deleteFrom('templateShares')
@@ -187,13 +259,10 @@ export async function revokeAccess(
       .returning('copyId')
       .executeTakeFirst();
     if (!share) throw new ApiError('not_found', 'The template is not shared with that address');
-    return tx
-      .deleteFrom('templates')
-      .where('id', '=', share.copyId)
-      .returning(['organisationId', 'isPublic'])
-      .execute();
+    return share.copyId ? takeBack(tx, share.copyId, template, services.now()) : undefined;
   });
-  for (const each of [template, ...copies]) announceLibrary(services, each);
+  announceLibrary(services, template);
+  if (copy) announceLibrary(services, copy);
   await collectSoon(services);
   return {};
 }

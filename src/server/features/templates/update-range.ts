@@ -12,6 +12,7 @@ import { systemsWithDisks } from '../captures/request.ts';
 import { copyDocuments } from '../documents/copy.ts';
 import { chooseHost } from '../hosting/choice.ts';
 import { regionOf } from '../hosting/names.ts';
+import { storeReadmes } from '../range-files/readmes.ts';
 import { insertContents, rangeColumnsOf } from '../ranges/blueprint.ts';
 import { changeRange, lockRange, wantRange } from '../ranges/intent.ts';
 import { assertHostHasRoom, assertWithinLimits } from '../ranges/limits.ts';
@@ -21,6 +22,7 @@ import { retireSystems } from '../systems/retire.ts';
 import { lineageOf, orderOf } from './launch.ts';
 import { personalise } from './personalise.ts';
 import { pinnedVersionOf } from './pins.ts';
+import { lostInUpdate } from './update-losses.ts';
 import { type HeldTemplate, holdTemplate } from './versions.ts';
 
 /** Whoever may relaunch the range needs no access to the template, but it must still be open to their organisation. */
@@ -33,8 +35,10 @@ async function templateOf(db: Db, range: RangeRow) {
   throw new ApiError('wrong_state', "This range's template was deleted, or is no longer shared");
 }
 
-export async function previewUpdate({ db }: Services, { range }: Call<typeof api.previewUpdate>) {
-  const { template, version, blueprint } = await templateOf(db, range);
+export async function previewUpdate(services: Services, { range }: Call<typeof api.previewUpdate>) {
+  const { db } = services;
+  const held = await templateOf(db, range);
+  const { template, version, blueprint } = held;
   const present = systemsWithDisks(await systemsOf(db, range.id));
   const among = (systems: { hostname: string }[]) => (system: { hostname: string }) =>
     systems.some(({ hostname }) => hostname === system.hostname);
@@ -54,6 +58,12 @@ export async function previewUpdate({ db }: Services, { range }: Call<typeof api
     Removed: present.filter((system) => !stays(system)).map(({ name }) => name),
     Added: blueprint.systems.filter((system) => !exists(system)).map(({ name }) => name),
     Snapshots: snapshots.length,
+    Lost: await lostInUpdate(
+      services,
+      { range, systems: present },
+      held,
+      await keepingChoices(services, held, range),
+    ),
   };
 }
 
@@ -63,9 +73,9 @@ async function keepingChoices(services: Services, held: HeldTemplate, range: Ran
   const chosen = Object.entries(openValues(services.secrets, range.sealedVariables)).filter(([name]) =>
     Object.hasOwn(defaults, name),
   );
-  const { overrides, putReadmes } = await personalise(services, held, Object.fromEntries(chosen));
+  const { overrides, readmes } = await personalise(services, held, Object.fromEntries(chosen));
   const { internet, autoOffHours } = range;
-  return { overrides: { ...overrides, internet, autoOffHours }, putReadmes };
+  return { overrides: { ...overrides, internet, autoOffHours }, readmes };
 }
 
 export async function updateRange(
@@ -74,7 +84,8 @@ export async function updateRange(
 ) {
   const asked = await services.db.transaction().execute((tx) => lockRange(tx, rangeId));
   const expected = await templateOf(services.db, asked);
-  const { overrides, putReadmes } = await keepingChoices(services, expected, asked);
+  const { overrides, readmes } = await keepingChoices(services, expected, asked);
+  const putReadmes = await storeReadmes(services, readmes);
   const started = await changeRange(services, { rangeId, userId, title: 'Update Range' }, async (change) => {
     const { tx, range, systems, operationId } = change;
     const held = await templateOf(tx, range);
@@ -110,7 +121,7 @@ export async function updateRange(
       { provider, range, operationId, userId, formerSubnets },
       blueprint,
     );
-    await copyDocuments(tx, held.template.id, rangeId, { replace: true });
+    await copyDocuments(tx, held.captureId, rangeId, { replace: true });
     await putReadmes(tx, rangeId);
     await assertWithinLimits(tx, range.organisationId);
   });

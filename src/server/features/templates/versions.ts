@@ -49,6 +49,17 @@ export async function lockTemplate(tx: Tx, templateId: string) {
   return template;
 }
 
+/** Call when a capture becomes ready. A version that was given a name, a description or a lock now passes it on. */
+export async function adoptDetails(tx: Tx, captureId: string) {
+  const version = await tx
+    .selectFrom('templateVersions')
+    .select(['templateId as id', 'details'])
+    .where('captureId', '=', captureId)
+    .executeTakeFirst();
+  if (version?.details && Object.keys(version.details).length > 0)
+    await tx.updateTable('templates').set(version.details).where('id', '=', version.id).execute();
+}
+
 /** A template with the given version, or else its newest. Neither can be deleted until the transaction ends. */
 export async function holdTemplate(db: Db, templateId: string, version?: number | null) {
   const template = await db

@@ -22,6 +22,7 @@ import settings from './settings.ts';
 import signIn from './sign-in.ts';
 import teamCodes from './team-codes.ts';
 import teamRanges from './team-ranges.ts';
+import versionDocuments from './version-documents.ts';
 import virtualMachines from './virtual-machines.ts';
 import vpn from './vpn.ts';
 
@@ -53,4 +54,5 @@ export const migrations: Record<string, string> = {
   databaseId,
   launchValues,
   diskAccounts,
+  versionDocuments,
 };

@@ -89,7 +89,15 @@ export interface CaptureTables {
     createdBy: string | null;
   };
   templates: TemplateColumns;
-  templateVersions: { templateId: string; version: number; blueprint: Json<Blueprint>; captureId: string };
+  templateVersions: {
+    templateId: string;
+    version: number;
+    blueprint: Json<Blueprint>;
+    /** It also owns the version's documents. */
+    captureId: string;
+    /** What the template takes over once this version is ready. */
+    details: OptionalJson<Partial<Pick<TemplateRow, 'name' | 'description' | 'locked'>> | null>;
+  };
   /** `delivered` stays set when the recipient deletes their copy, so that it is not made again. */
   templateShares: { templateId: string; email: string; delivered: Generated<boolean>; copyId: string | null };
 }

@@ -1,0 +1,63 @@
+// The events and scenarios that need a template. It is not removed from under them.
+import { anyOf } from '../../platform/database/columns.ts';
+import type { Db, Tx } from '../../platform/database/database.ts';
+
+const ANOTHER = "another organisation's";
+
+/**
+ * Gives the uses of each template, in words for a member of this organisation. Nobody here can change another
+ * organisation's event, so that counts only until it ends.
+ */
+export async function usesOf(db: Db, templateIds: string[], organisationId: string, now: Date) {
+  const events = await db
+    .selectFrom('events')
+    .select(['templateId', 'organisationId', 'name'])
+    .where('templateId', '=', anyOf(templateIds))
+    .where((event) => event('organisationId', '=', organisationId).or('closesAt', '>=', now))
+    .orderBy('name')
+    .execute();
+  const scenarios = await db
+    .selectFrom('scenarios')
+    .select(['templateId', 'organisationId', 'name'])
+    .where('templateId', '=', anyOf(templateIds))
+    .orderBy('name')
+    .execute();
+
+  const inWords = (kind: string, rows: typeof events, templateId: string) =>
+    rows
+      .filter((row) => row.templateId === templateId)
+      .map((row) =>
+        row.organisationId === organisationId ? `the ${kind} ${row.name}` : `${ANOTHER} ${kind}`,
+      );
+  return (templateId: string) => [
+    ...new Set([...inWords('event', events, templateId), ...inWords('scenario', scenarios, templateId)]),
+  ];
+}
+
+/** This lock, unlike `lockTemplate`, also keeps an event or a scenario from taking the template up. */
+export async function lockUses(tx: Tx, templateId: string, organisationId: string, now: Date) {
+  await tx.selectFrom('templates').select('id').where('id', '=', templateId).forUpdate().execute();
+  return (await usesOf(tx, [templateId], organisationId, now))(templateId);
+}
+
+/** Why an organisation's templates cannot go with it: other organisations launch them. */
+export async function neededElsewhere(db: Db, organisationId: string, now: Date) {
+  const templates = await db
+    .selectFrom('templates')
+    .select(['id', 'name', 'isPublic'])
+    .where('organisationId', '=', organisationId)
+    .orderBy('name')
+    .execute();
+  const uses = await usesOf(
+    db,
+    templates.map(({ id }) => id),
+    organisationId,
+    now,
+  );
+  for (const { id, name, isPublic } of templates) {
+    if (isPublic) return `Your template ${name} is public, and would be deleted. Make it private first`;
+    const use = uses(id).find((each) => each.startsWith(ANOTHER));
+    if (use) return `Your template ${name} would be deleted, and ${use} uses it`;
+  }
+  return undefined;
+}
