@@ -409,6 +409,9 @@ describe("a template's disks", () => {
     const disks = async () => (await choicesFor(reader, LabId)).Hosts.map(({ Disks }) => Disks);
     expect(await disks()).toEqual(['rebuilt', 'to copy', 'to copy']);
     await rangeFrom(reader.call, LabId);
+    for (const Abandon of [false, true])
+      await expect(call(api.forgetAws, { Abandon })).rejects.toThrow('the scenario Cloud uses it');
+    await call(scenarios.updateScenario, { id, templateId: null });
     await call(api.forgetAws, {});
     expect([publisher.region().disks.size, publisher.region('eu-west-1').disks.size]).toEqual([0, 0]);
     expect(await disks()).toEqual(['rebuilt', 'here', 'to copy']);

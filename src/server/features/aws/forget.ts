@@ -13,6 +13,7 @@ import type { Services } from '../../platform/services.ts';
 import { announceLibrary } from '../captures/announce.ts';
 import { collectSoon } from '../captures/collect.ts';
 import { NO_HOST, ownerOf, regionOf } from '../hosting/names.ts';
+import { isElsewhere, usesOf } from '../templates/uses.ts';
 import { accountOf, holdingsOn, hostsOf, lockAccount } from './account.ts';
 
 /** Makes a ready copy the original of each of these disks. One that has none gets the host `otherwise`. */
@@ -163,6 +164,27 @@ async function dropRanges(tx: Tx, hosts: string[]) {
     await abandonCaptures(tx, rangeId);
   }
   return ranges.map(({ id }) => id);
+}
+
+/** Its templates go with it. Other organisations' uses of them cannot hold up one who leaves everything. */
+export async function assertTemplatesUnused({ db, now }: Services, organisationId: string, abandon: boolean) {
+  const account = await accountOf(db, organisationId);
+  const templates = await db
+    .selectFrom('templates')
+    .select(['id', 'name'])
+    .where('organisationId', '=', organisationId)
+    .where('host', '=', anyOf(account ? hostsOf(account) : []))
+    .execute();
+  const uses = await usesOf(
+    db,
+    templates.map(({ id }) => id),
+    organisationId,
+    now(),
+  );
+  for (const { id, name } of templates) {
+    const use = uses(id).find((each) => !abandon || !isElsewhere(each));
+    if (use) throw new ApiError('wrong_state', `The template ${name} would be deleted, and ${use} uses it`);
+  }
 }
 
 export async function forgetAccount(services: Services, organisationId: string, abandon: boolean) {

@@ -2,7 +2,7 @@ import * as api from '../../../contract/aws/endpoints.ts';
 import { type Feature, handle } from '../../platform/http/routes.ts';
 import { schedule } from '../../platform/jobs.ts';
 import { accountOf, presentAccount } from './account.ts';
-import { forgetAccount, setRegions } from './forget.ts';
+import { assertTemplatesUnused, forgetAccount, setRegions } from './forget.ts';
 import * as setup from './setup.ts';
 import { listOrphans, removeOrphans } from './sweep.ts';
 import { fetchLatePasswords } from './windows-passwords.ts';
@@ -31,9 +31,10 @@ export const aws: Feature = {
     handle(api.connectOwnAccount, setup.connectOwnAccount),
 
     handle(api.setAwsRegions, setRegions),
-    handle(api.forgetAws, (services, { actor, input }) =>
-      forgetAccount(services, actor.organisationId, input.Abandon),
-    ),
+    handle(api.forgetAws, async (services, { actor, input }) => {
+      await assertTemplatesUnused(services, actor.organisationId, input.Abandon);
+      return forgetAccount(services, actor.organisationId, input.Abandon);
+    }),
 
     handle(api.listOrphans, listOrphans),
     handle(api.removeOrphans, removeOrphans),

@@ -4,6 +4,8 @@ import type { Db, Tx } from '../../platform/database/database.ts';
 
 const ANOTHER = "another organisation's";
 
+export const isElsewhere = (use: string) => use.startsWith(ANOTHER);
+
 /**
  * Gives the uses of each template, in words for a member of this organisation. Nobody here can change another
  * organisation's event, so that counts only until it ends.
@@ -56,7 +58,7 @@ export async function neededElsewhere(db: Db, organisationId: string, now: Date)
   );
   for (const { id, name, isPublic } of templates) {
     if (isPublic) return `Your template ${name} is public, and would be deleted. Make it private first`;
-    const use = uses(id).find((each) => each.startsWith(ANOTHER));
+    const use = uses(id).find(isElsewhere);
     if (use) return `Your template ${name} would be deleted, and ${use} uses it`;
   }
   return undefined;
