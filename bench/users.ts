@@ -13,6 +13,7 @@ import { readConfig } from '../src/server/platform/config.ts';
 import { startServer } from '../src/server/server.ts';
 import { OPERATOR } from '../test/support/installation.ts';
 import { freePort, scratchFolder } from '../test/support/scratch.ts';
+import { startSmtp } from '../test/support/smtp.ts';
 
 const SIZES = [25, 10_000];
 const CLASS_SIZE = 200;
@@ -81,6 +82,10 @@ try {
       results[name] = { ...results[name], [`${size} users`]: ms };
   }
   results[`API: invite ${CLASS_SIZE}`] = { [`${users} users`]: await median(3, inviteClass) };
+  const smtp = await startSmtp();
+  Object.assign(config, { smtpUrl: smtp.url });
+  const mailed = await median(3, inviteClass).finally(smtp.stop);
+  results[`API: invite ${CLASS_SIZE}, and mail them`] = { [`${users} users`]: mailed };
 
   console.log(
     `Median ms. Embedded database, ${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`,

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
 import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
 import { addParticipant, addTeam } from '../../src/contract/events/teams.ts';
-import { giveAward } from '../../src/contract/scoring/control.ts';
+import { giveAward, grantSolve, revokeSolve } from '../../src/contract/scoring/control.ts';
 import { OPERATOR } from '../support/installation.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';
@@ -19,7 +19,7 @@ test('a manager sets rules, steers the event and prints its report', async ({ pa
   const { TeamId: teamId } = await api(addTeam, { eventId, name: 'Pilots' });
   await api(addTeam, { eventId, name: '=1+1' });
   await api(addParticipant, { eventId, teamId, email: OPERATOR.email });
-  await api(updateEventFlags, {
+  const { Flags } = await api(updateEventFlags, {
     eventId,
     flags: [
       { Name: 'Gate', Value: 100, CorrectAnswers: ['open'], Tags: ['T1190', 'T1078'] },
@@ -97,6 +97,10 @@ test('a manager sets rules, steers the event and prints its report', async ({ pa
   await test.step('the log is live, and a pause closes the flag box', async () => {
     await tab('Submissions').click();
     await expect(page.getByRole('row', { name: /Granted/ })).toContainText('Ledger');
+    const vault = { eventId, teamId, flagId: Flags[2]!.FlagId };
+    await api(grantSolve, vault);
+    await api(revokeSolve, vault);
+    await expect(page.getByRole('row', { name: /Vault/ })).toContainText(`Revoked by ${OPERATOR.email}`);
     await submit('a wild guess');
     await expect(page.getByRole('row', { name: /Incorrect/ })).toContainText('a wild guess');
     await expectAccessible(page);

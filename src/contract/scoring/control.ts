@@ -102,6 +102,8 @@ const submission = z.object({
   FlagName: z.string().optional(),
   Text: z.string().optional().describe('Of an incorrect one'),
   OwnerName: z.string().optional().describe('The team whose flag was shared'),
+  RevokedAt: epochMs.optional(),
+  RevokedBy: z.string().optional().describe("The manager's email"),
 });
 export type LoggedSubmission = z.infer<typeof submission>;
 

@@ -32,8 +32,10 @@ export const roundCount = z.object({
 export type RoundCount = z.infer<typeof roundCount>;
 
 export const submissionResult = z
-  .enum(['solved', 'granted', 'checked', 'partial', 'incorrect', 'locked', 'shared'])
-  .describe("`shared` is another team's dynamic flag, and `locked` the answer to a task that was not open");
+  .enum(['solved', 'granted', 'checked', 'partial', 'incorrect', 'locked', 'shared', 'revoked'])
+  .describe(
+    "`shared` is another team's dynamic flag, `locked` the answer to a task that was not open, and `revoked` a solve that a manager took away",
+  );
 
 export const score = z.object({
   TeamId: z.string(),

@@ -3,6 +3,7 @@ import type { Config } from '../platform/config.ts';
 import type { Db } from '../platform/database/database.ts';
 import { hashToken } from '../platform/ids.ts';
 import type { Actor } from './actor.ts';
+import { isVouchedFor } from './vouching.ts';
 
 type Person = Omit<Actor, 'at'>;
 
@@ -40,6 +41,9 @@ export function createAuthenticator(db: Db, now: () => Date, config: Config) {
       ])
       .where('sessions.tokenHash', '=', tokenHash)
       .where((where) => where('sessions.expiresAt', 'is', null).or('sessions.expiresAt', '>', now()))
+      .$if(config.parentUrl !== undefined, (query) =>
+        query.where((where) => where('sessions.keyName', 'is', null).or(isVouchedFor(now()))),
+      )
       .executeTakeFirst();
 
   async function lookUp(tokenHash: string): Promise<Person | undefined> {

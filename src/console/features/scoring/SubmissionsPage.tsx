@@ -23,6 +23,7 @@ const RESULTS = {
   incorrect: { label: 'Incorrect', tone: 'neutral' },
   locked: { label: 'Still locked', tone: 'warning' },
   shared: { label: "Another team's", tone: 'critical' },
+  revoked: { label: 'Revoked', tone: 'warning' },
 } as const;
 
 function Subject({ entry: { Text: text, FlagName, Result, OwnerName } }: { entry: LoggedSubmission }) {
@@ -30,6 +31,13 @@ function Subject({ entry: { Text: text, FlagName, Result, OwnerName } }: { entry
   const task = FlagName ?? 'A deleted flag';
   return <bdi>{Result === 'shared' ? `${task}, planted for ${OwnerName ?? 'a deleted team'}` : task}</bdi>;
 }
+
+const Revocation = ({ entry: { RevokedAt, RevokedBy } }: { entry: LoggedSubmission }) =>
+  RevokedAt && (
+    <Text c="dimmed" size="xs">
+      Revoked by <bdi>{RevokedBy ?? 'a manager'}</bdi>, {formatMoment(RevokedAt)}
+    </Text>
+  );
 
 const columns: Column<LoggedSubmission>[] = [
   {
@@ -61,7 +69,15 @@ const columns: Column<LoggedSubmission>[] = [
     header: 'Result',
     cell: ({ Result }) => <StatusBadge tone={RESULTS[Result].tone}>{RESULTS[Result].label}</StatusBadge>,
   },
-  { header: 'Submission', cell: (entry) => <Subject entry={entry} /> },
+  {
+    header: 'Submission',
+    cell: (entry) => (
+      <>
+        <Subject entry={entry} />
+        <Revocation entry={entry} />
+      </>
+    ),
+  },
 ];
 
 export function SubmissionsPage() {

@@ -13,6 +13,7 @@ const columns: Column<Invite>[] = [
   { header: 'Email', cell: ({ email }) => email },
   {
     header: 'Temporary password',
+    width: 200,
     cell: ({ temporaryPassword = '' }) => <Copyable>{temporaryPassword}</Copyable>,
   },
 ];

@@ -25,6 +25,7 @@ const scimUser = z.object({
   name: z.object({ formatted: text, givenName: text, familyName: text }).nullish(),
   emails: z.array(z.object({ value: text, primary: z.boolean().nullish() })).nullish(),
   active: z.boolean().nullish(),
+  groups: z.array(z.object({ value: text, display: text })).nullish(),
 });
 
 const scimList = z.object({ Resources: z.array(scimUser).nullish() });
@@ -47,23 +48,46 @@ function usersUrl({ config }: Services, path = '') {
   return new URL(`${config.scimUrl.replace(/\/+$/, '')}/Users${path}`);
 }
 
-export async function searchDirectory(services: Services, term: string) {
+async function usersMatching(services: Services, attributes: string[], operator: 'co' | 'eq', term: string) {
   // A filter's values are JSON strings, so nothing typed can become part of the filter.
-  const filter = ['displayName', 'userName', 'emails.value']
-    .map((attribute) => `${attribute} co ${JSON.stringify(term)}`)
+  const filter = attributes
+    .map((attribute) => `${attribute} ${operator} ${JSON.stringify(term)}`)
     .join(' or ');
   const url = usersUrl(services, `?count=${MAX_RESULTS}&filter=${encodeURIComponent(filter)}`);
   const list = await askParent(services, url, scimList);
   if (!list) throw parentUnavailable();
-  return (list.Resources ?? []).flatMap(usable).slice(0, MAX_RESULTS);
+  return list.Resources ?? [];
+}
+
+const userWithId = (services: Services, id: string) =>
+  askParent(services, usersUrl(services, `/${encodeURIComponent(id)}`), scimUser);
+
+export async function searchDirectory(services: Services, term: string) {
+  const found = await usersMatching(services, ['displayName', 'userName', 'emails.value'], 'co', term);
+  return found.flatMap(usable).slice(0, MAX_RESULTS);
 }
 
 /** The users that a search gave these ids for. Ids that the directory does not know are left out. */
 export async function findInDirectory(services: Services, directoryIds: string[]) {
   const ids = new Set(directoryIds.filter((id) => !/^\.*$/.test(id)));
   const inTurn = pLimit(8);
-  const read = (id: string) =>
-    askParent(services, usersUrl(services, `/${encodeURIComponent(id)}`), scimUser);
-  const users = await Promise.all([...ids].map((id) => inTurn(read, id)));
+  const users = await Promise.all([...ids].map((id) => inTurn(userWithId, services, id)));
   return users.flatMap(usable);
+}
+
+/** An account's entry, if it is active. Once its id is known only that counts, since an address can be reused. */
+export async function findListing(
+  services: Services,
+  account: { directoryId: string | null; email: string },
+) {
+  const user = account.directoryId
+    ? await userWithId(services, account.directoryId)
+    : (await usersMatching(services, ['userName', 'emails.value'], 'eq', account.email)).find(
+        (each) => usable(each)[0]?.email === account.email,
+      );
+  if (!user || user.active === false) return undefined;
+  return {
+    directoryId: user.id,
+    groups: user.groups?.flatMap(({ value, display }) => [value, display]) ?? [],
+  };
 }

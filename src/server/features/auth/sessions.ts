@@ -1,4 +1,5 @@
 import type { Actor } from '../../access/actor.ts';
+import { VOUCHED_HOURS } from '../../access/vouching.ts';
 import type { Db } from '../../platform/database/database.ts';
 import { hashToken, newId, newToken } from '../../platform/ids.ts';
 import { schedule } from '../../platform/jobs.ts';
@@ -18,8 +19,7 @@ export async function startSession(
   device: Device = {},
 ) {
   const token = newToken();
-  // A parent platform is asked again each day, which is how we learn that it has let someone go.
-  const hours = hasParentPlatform(config) ? 12 : 14 * 24;
+  const hours = hasParentPlatform(config) ? VOUCHED_HOURS : 14 * 24;
   const expiresAt = new Date(now().getTime() + hours * HOUR_MS);
   await db
     .insertInto('sessions')

@@ -58,4 +58,6 @@ export const submissionsCsv = (submissions: LoggedSubmission[]) =>
     task: (entry) => entry.FlagName,
     text: (entry) => entry.Text,
     flag_of: (entry) => entry.OwnerName,
+    revoked_at: (entry) => entry.RevokedAt && instant(entry.RevokedAt),
+    revoked_by: (entry) => entry.RevokedBy,
   });

@@ -13,7 +13,7 @@ import { findTeam } from '../teams/membership.ts';
 import { announceScores } from './announce.ts';
 import { changeScores } from './change.ts';
 import { type Contest, isFrozen } from './contest.ts';
-import { listSubmissions } from './log.ts';
+import { listSubmissions, logRevocation } from './log.ts';
 import { addSolve } from './record.ts';
 
 async function setEvent(tx: Tx, eventId: string, columns: Updateable<Tables['events']>) {
@@ -73,7 +73,7 @@ const giveAward = (services: Services, { input }: Call<typeof api.giveAward>) =>
   changeScores(services, input.eventId, async (contest) => {
     const { teamId, points, reason } = input;
     const team = teamIn(contest, teamId);
-    const [id, awardedAt] = [newId('award'), services.now()];
+    const [id, awardedAt] = [newId('award'), contest.timeFor(services.now())];
     await services.db.insertInto('awards').values({ id, teamId, points, reason, awardedAt }).execute();
     contest.learnAward(team, { AwardId: id, Points: points, Reason: reason, Time: awardedAt.getTime() });
     announceScores(services, contest, team);
@@ -107,11 +107,12 @@ const grantSolve = (services: Services, { actor, input }: Call<typeof api.grantS
     return {};
   });
 
-const revokeSolve = (services: Services, { input }: Call<typeof api.revokeSolve>) =>
+const revokeSolve = (services: Services, { actor, input }: Call<typeof api.revokeSolve>) =>
   changeScores(services, input.eventId, async (contest) => {
     const { teamId, flagId } = input;
     const team = teamIn(contest, teamId);
     await services.db.transaction().execute(async (tx) => {
+      await logRevocation(tx, { teamId, flagId, userId: actor.userId, at: services.now() });
       for (const table of ['solves', 'foundAnswers'] as const)
         await tx.deleteFrom(table).where('teamId', '=', teamId).where('flagId', '=', flagId).execute();
     });

@@ -98,7 +98,8 @@ test('ties, the first solve and the cost of a hint go by what came first, when t
   stepClock(-5 * MINUTE_MS);
   await second.submit('race');
   stepClock(-5 * MINUTE_MS);
-  expect(await standings()).toEqual(['Z 207', 'Y 170', 'X 100']);
+  await manager.call(control.giveAward, { eventId, teamId: third.teamId, points: 70, reason: 'Style' });
+  expect(await standings()).toEqual(['Z 207', 'Y 170', 'X 170']);
 });
 
 test('a freeze does not thaw when the clock steps back', async () => {
@@ -141,3 +142,23 @@ test.each([{ privateScoring: true }, { course: true }])(
     expect(Scores.find(({ Name }) => Name === 'A')!.Points).toBe(80 + 7 + 80);
   },
 );
+
+test('a revoked solve stays in the log, with who took it away, beside the solve that follows', async () => {
+  const event = await anEvent(server, {
+    flags: [aFlag('door', { CorrectAnswers: ['a', 'b'], RequireAll: true })],
+  });
+  const { eventId, manager, Flags } = event;
+  const red = await event.addTeam('Red');
+  const log = async (result?: 'revoked') =>
+    (await manager.call(control.listSubmissions, { eventId, result })).Submissions;
+  const solve = { eventId, teamId: red.teamId, flagId: Flags[0]!.FlagId };
+  for (const text of ['a', 'wrong', 'b']) await red.submit(text);
+  const [solved, wrong, part] = await log();
+
+  for (let times = 0; times < 2; times++) await manager.call(control.revokeSolve, solve);
+  await manager.call(control.grantSolve, solve);
+  const revocation = { RevokedBy: manager.email, RevokedAt: expect.any(Number) };
+  const revoked = { ...solved, Result: 'revoked', ...revocation };
+  expect(await log()).toMatchObject([{ Result: 'granted' }, revoked, wrong!, { ...part, ...revocation }]);
+  expect(await log('revoked')).toEqual([revoked]);
+});

@@ -15,16 +15,37 @@ interface Entry {
   result: api.LoggedSubmission['Result'];
   text: string | null;
   ownerTeamId: string | null;
+  revokedBy: string | null;
+  revokedAt: Date | null;
+}
+
+interface Revocation {
+  teamId: string;
+  flagId: string;
+  userId: string;
+  at: Date;
 }
 
 const entries = sql<Entry>`(
   select 's' || number as id, solved_at as at, team_id, user_id, flag_id,
     case source when 'grant' then 'granted' when 'check' then 'checked' else 'solved' end as result,
-    null as text, null as owner_team_id
+    null as text, null as owner_team_id, null as revoked_by, null::timestamptz as revoked_at
   from solves
-  union all select 'p' || id, found_at, team_id, user_id, flag_id, 'partial', null, null from found_answers
-  union all select 'w' || id, guessed_at, team_id, user_id, flag_id, kind, text, owner_team_id from wrong_guesses
+  union all select 'p' || id, found_at, team_id, user_id, flag_id, 'partial', null, null, null, null from found_answers
+  union all select 'w' || id, guessed_at, team_id, user_id, flag_id, kind, text, owner_team_id, null, null
+  from wrong_guesses
+  union all select id, submitted_at, team_id, user_id, flag_id, result, null, null, revoked_by, revoked_at
+  from revoked_submissions
 )`;
+
+/** Keeps in the log a team's solve of a flag, and its answers so far, which are about to be deleted. */
+export const logRevocation = (tx: Db, { teamId, flagId, userId, at }: Revocation) =>
+  sql`
+    insert into revoked_submissions (id, team_id, flag_id, user_id, result, submitted_at, revoked_by, revoked_at)
+    select id, team_id, flag_id, user_id, case result when 'partial' then result else 'revoked' end, at, ${userId}, ${at}
+    from ${entries} as entry
+    where team_id = ${teamId} and flag_id = ${flagId} and revoked_at is null
+      and result in ('solved', 'granted', 'checked', 'partial')`.execute(tx);
 
 export const submissionsOf = (db: Db, eventId: string) =>
   db
@@ -33,6 +54,8 @@ export const submissionsOf = (db: Db, eventId: string) =>
     .leftJoin('users', 'users.id', 'entry.userId')
     .leftJoin('flags', 'flags.id', 'entry.flagId')
     .leftJoin('teams as owner', 'owner.id', 'entry.ownerTeamId')
+    .leftJoin('users as revoker', 'revoker.id', 'entry.revokedBy')
+    .select(['entry.revokedAt', 'revoker.email as revokerEmail'])
     .select(['entry.id', 'entry.at', 'entry.teamId', 'entry.result', 'entry.text', 'users.email'])
     .select(['teams.name as teamName', 'flags.name as flagName', 'owner.name as ownerName'])
     .where('teams.eventId', '=', eventId)
@@ -51,6 +74,8 @@ export const presentSubmission = (row: Row): api.LoggedSubmission => ({
   FlagName: row.flagName ?? undefined,
   Text: row.text || undefined,
   OwnerName: row.ownerName ?? undefined,
+  RevokedAt: row.revokedAt?.getTime(),
+  RevokedBy: row.revokerEmail ?? undefined,
 });
 
 export async function listSubmissions({ db }: Services, { event, input }: Call<typeof api.listSubmissions>) {

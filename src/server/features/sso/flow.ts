@@ -59,7 +59,7 @@ async function signIn(services: Services, reply: FastifyReply, attempt: Attempt)
   const { progress, changed } = await services.db.transaction().execute(async (tx) => {
     const { userId, accessLost } = await accountOf(config, tx, person);
     auditAs(reply.request, userId);
-    const roleChanged = underParent && (await followParent(tx, userId, person));
+    const roleChanged = underParent && (await followParent(tx, userId, person, services.now()));
     const user = await tx
       .selectFrom('users')
       .select('isMfaEnabled')

@@ -90,8 +90,13 @@ export async function accountOf(config: Config, tx: Db, person: Person) {
 }
 
 /** A parent platform owns names, addresses and who manages. Returns whether the role changed. */
-export async function followParent(tx: Db, userId: string, { name, email, isManager }: Person) {
-  if (name) await tx.updateTable('users').set({ name }).where('id', '=', userId).execute();
+export async function followParent(
+  tx: Db,
+  userId: string,
+  { name, email, isManager }: Person,
+  vouchedAt: Date,
+) {
+  await tx.updateTable('users').set({ name, vouchedAt }).where('id', '=', userId).execute();
   if (email) {
     const holder = tx.selectFrom('users as holder').select('holder.id').where('holder.email', '=', email);
     await tx

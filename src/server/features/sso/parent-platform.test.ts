@@ -1,14 +1,15 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { addUserWithPassword, outcomeOf, PASSWORD } from '../../../../test/support/accounts.ts';
+import { addUserWithPassword, clientWith, outcomeOf, PASSWORD } from '../../../../test/support/accounts.ts';
 import { startIdentityProvider } from '../../../../test/support/identity-provider.ts';
 import { startParentPlatform } from '../../../../test/support/parent-platform.ts';
 import { useTestServer } from '../../../../test/support/server.ts';
 import { newVisitor } from '../../../../test/support/visitor.ts';
-import { changePassword, enableMfa, updateOwnName } from '../../../contract/auth/account.ts';
-import { signIn } from '../../../contract/auth/endpoints.ts';
+import { changePassword, createApiKey, enableMfa, updateOwnName } from '../../../contract/auth/account.ts';
+import { getUserInfo, signIn } from '../../../contract/auth/endpoints.ts';
 import { requestReset, resetPassword, signUp } from '../../../contract/auth/sign-in.ts';
 import { searchParentLabs } from '../../../contract/auth/sso.ts';
 import { findInDirectory, searchDirectory } from '../auth/directory.ts';
+import { vouchForKeyHolders } from './vouch.ts';
 
 const [provider, parent] = [await startIdentityProvider(), await startParentPlatform()];
 afterAll(() => [provider, parent].forEach(({ stop }) => stop()));
@@ -108,4 +109,40 @@ describe("the parent's searches", () => {
     const refused = searchDirectory({ ...server.services, config: { ...config, parentToken: 'old' } }, 'al');
     expect(await outcomeOf(refused)).toBe('parent_unavailable');
   });
+});
+
+test('an API key works only while the parent vouches for its owner, by its directory or by a sign-in', async () => {
+  const people = ['stays', 'removed', 'disabled', 'unlisted', 'trainer', 'demoted'];
+  const keys = new Map<string, ReturnType<typeof clientWith>>();
+  for (const id of people) {
+    const isManager = ['trainer', 'demoted'].includes(id);
+    const { call, email } = await server.addUser({ email: `${id}@keys.test`, isManager });
+    keys.set(id, clientWith(server, { token: (await call(createApiKey, { name: 'CI' })).Key }));
+    if (id !== 'unlisted')
+      parent.users.push({ id, userName: email, groups: isManager ? [{ display: 'trainers' }] : [] });
+  }
+  const entry = (id: string) => parent.users.find((user) => user.id === id)!;
+  async function working(hoursLater: number, parentToken = parent.settings.parentToken) {
+    server.advanceClock(hoursLater * 3_600_000);
+    await vouchForKeyHolders.run(
+      { ...server.services, config: { ...server.services.config, parentToken } },
+      {},
+    );
+    const outcomes = await Promise.all(people.map((id) => outcomeOf(keys.get(id)!(getUserInfo, {}))));
+    return people.filter((_, index) => outcomes[index] === 'ok');
+  }
+  expect(await working(0)).toEqual(people);
+
+  // Its address goes to somebody new.
+  entry('removed').id = 'newcomer';
+  entry('disabled').active = false;
+  entry('demoted').groups = [];
+  expect(await working(0)).toEqual(['stays', 'unlisted', 'trainer', 'demoted']);
+  expect(await working(13)).toEqual(['stays', 'trainer']);
+  expect(await working(1, 'refused')).toEqual(['stays', 'trainer']);
+  expect(await working(12, 'refused')).toEqual([]);
+
+  await visit('unlisted', { email: 'unlisted@keys.test' });
+  server.services.authenticator.accessChanged();
+  expect(await working(0)).toEqual(['stays', 'unlisted', 'trainer']);
 });

@@ -5,6 +5,7 @@ import { type Feature, handle, handleRaw } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
 import { askParent, parentUnavailable } from '../auth/parent-api.ts';
 import { finish, start } from './flow.ts';
+import { vouchForKeyHolders } from './vouch.ts';
 
 function assertProvider({ config }: Services) {
   if (!config.oidcIssuer) throw new ApiError('wrong_state', 'Single sign-on is not set up');
@@ -15,6 +16,7 @@ const parentLabs = z.object({
 });
 
 export const sso: Feature = {
+  jobs: [vouchForKeyHolders],
   routes: [
     handleRaw(api.startSso, async (services, { input }, reply) => {
       assertProvider(services);

@@ -5,6 +5,7 @@ import { vpnPoolsOf } from '../../../contract/network/layout.ts';
 import type { VpnConfig } from '../../../contract/vpn/entities.ts';
 import { rangeAbilitiesOf } from '../../access/policy.ts';
 import { permissionOn } from '../../access/range-access.ts';
+import { isVouchedFor } from '../../access/vouching.ts';
 import type { Db } from '../../platform/database/database.ts';
 import type { RangeRow } from '../../platform/database/tables/ranges.ts';
 import type { VpnTables } from '../../platform/database/tables/vpn.ts';
@@ -48,10 +49,7 @@ export async function configsOf(
   { db, now, config }: Pick<Services, 'db' | 'now' | 'config'>,
   range: RangeRow,
 ) {
-  // A parent platform tells us that it has let someone go only by not signing them in again.
-  const vouchedFor = hasParentPlatform(config)
-    ? sql<boolean>`exists (select from sessions where user_id = users.id and expires_at > ${now()})`
-    : sql.lit(true);
+  const vouchedFor = hasParentPlatform(config) ? isVouchedFor(now()) : sql.lit(true);
   const rows = await configsIn(db, range.id)
     .innerJoin('users', 'users.id', 'vpnConfigs.userId')
     .innerJoin('memberships', 'memberships.userId', 'users.id')

@@ -10,6 +10,7 @@ import documents from './documents.ts';
 import eventPauses from './event-pauses.ts';
 import eventVersions from './event-versions.ts';
 import events from './events.ts';
+import fairScoring from './fair-scoring.ts';
 import imageImports from './image-imports.ts';
 import launchValues from './launch-values.ts';
 import people from './people.ts';
@@ -55,4 +56,5 @@ export const migrations: Record<string, string> = {
   launchValues,
   diskAccounts,
   versionDocuments,
+  fairScoring,
 };

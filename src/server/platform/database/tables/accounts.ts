@@ -41,6 +41,8 @@ export interface AccountTables {
     isMfaEnabled: GeneratedAlways<boolean>;
     /** The account's id in the parent platform's SCIM directory. */
     directoryId: string | null;
+    /** When a parent platform last confirmed that it has this user. Null once that has lapsed. */
+    vouchedAt: Generated<Date | null>;
     createdAt: Generated<Date>;
   };
   memberships: {

@@ -46,6 +46,17 @@ export interface ScoringTables {
     sealedAnswer: string;
     foundAt: Date;
   };
+  revokedSubmissions: {
+    /** As the log of submissions had it. */
+    id: string;
+    teamId: string;
+    flagId: string | null;
+    userId: string | null;
+    result: 'revoked' | 'partial';
+    submittedAt: Date;
+    revokedBy: string | null;
+    revokedAt: Date;
+  };
   awards: { id: string; teamId: string; points: number; reason: string; awardedAt: Date };
   roundResults: {
     teamId: string;
