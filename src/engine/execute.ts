@@ -224,7 +224,7 @@ async function executeSystemStep(context: Context, system: DesiredSystem, step: 
     case 'settle':
       return store.settleSystem(system, step.state, step.failure);
     case 'recover':
-      return store.recoverSystem(system);
+      return store.recoverSystem(system, step.fell);
     case 'acceptPowerOff':
       return store.acceptPowerOff(system);
     case 'remove':

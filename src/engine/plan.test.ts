@@ -37,7 +37,8 @@ test('a system that is as wanted needs nothing', () => {
 });
 
 test('one that ended by itself is started again, unless it was powered off from inside', () => {
-  expect(stepsFor({}, DOWN)).toEqual([{ do: 'recover' }]);
+  expect(stepsFor({}, DOWN)).toEqual([{ do: 'recover', fell: true }]);
+  expect(stepsFor({}, { ...DOWN, bootVersion: undefined })).toEqual([{ do: 'recover', fell: false }]);
   expect(stepsFor({}, { ...DOWN, poweredOff: true })).toEqual([{ do: 'acceptPowerOff' }]);
 });
 

@@ -34,7 +34,7 @@ export type SystemStep =
   | { do: 'abandonScript'; status: 'interrupted' | 'failed'; reason?: string }
   | { do: 'show'; state: SystemState }
   | { do: 'settle'; state: SystemState; failure?: string }
-  | { do: 'recover' }
+  | { do: 'recover'; fell: boolean }
   | { do: 'acceptPowerOff' }
   | { do: 'remove' };
 
@@ -104,7 +104,8 @@ function planOn(
   const ensure = planEnsure(system, observed);
 
   if (!up && sameBoot && observed.poweredOff) return [{ do: 'acceptPowerOff' }];
-  if (system.settled) return up ? planResting(system, observed, ensure) : [{ do: 'recover' }];
+  // A host that restarts forgets its boots, so one that it remembers has ended from inside.
+  if (system.settled) return up ? planResting(system, observed, ensure) : [{ do: 'recover', fell: sameBoot }];
   if (up && system.state === 'configuring') return [...ensure, ...planConfiguring(range, system)];
 
   const due = (system.script && isDue(system.script)) || launchPlaybooksDue(system);

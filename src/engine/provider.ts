@@ -215,6 +215,8 @@ export interface Provider {
    * 10 seconds, throws `PortClosedError`, and nothing else does: checks count that against a team.
    */
   dial(rangeId: string, address: string, port: number): Promise<Duplex>;
+  /** Whether a port takes a connection from an unused address of its own subnet. Absent where none can be borrowed. */
+  isOpenToNeighbours?(rangeId: string, address: string, port: number): Promise<boolean>;
 
   /**
    * A running virtual machine's own screen, from power-on: RFB with no password, shared with other viewers.

@@ -38,7 +38,7 @@ export interface Store {
   showSystem(system: DesiredSystem, state: SystemState): Promise<void>;
   settleSystem(system: DesiredSystem, state: SystemState, failure?: string): Promise<void>;
   /** Opens an operation to start a system that stopped unasked. */
-  recoverSystem(system: DesiredSystem): Promise<void>;
+  recoverSystem(system: DesiredSystem, fell: boolean): Promise<void>;
   /** Makes "off" the wanted state of a system that was powered off from inside. */
   acceptPowerOff(system: DesiredSystem): Promise<void>;
   /** Gives a system whose resize has failed its former size, and starts over. False if there is nothing to undo. */

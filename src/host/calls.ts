@@ -20,6 +20,7 @@ import type { Layout, RangePlace, SystemPlace } from './layout.ts';
 import { clearRunning } from './leftovers.ts';
 import { isAlive } from './linux/processes.ts';
 import { dial } from './network/dial.ts';
+import { isOpenToNeighbours } from './network/neighbour.ts';
 import { ensureRouter, healthyVersion, readRouter } from './network/router.ts';
 import type { CallName, DaemonEvent, Input, Result, SeenSystem, System } from './protocol.ts';
 import { isStarved } from './starvation.ts';
@@ -275,6 +276,11 @@ export function createCalls({
         const image = catalog.manifestOf('ansible')?.layers ?? [];
         return runController(layers, { ...job, range, place, image, input, signal, log });
       });
+    },
+
+    isOpenToNeighbours({ rangeId, address, port }) {
+      const range = layout.range(rangeId);
+      return isOpenToNeighbours(range, address, port === SSH_PORT ? sshPortAt(range, address) : port);
     },
 
     dial({ rangeId, address, port }) {

@@ -140,6 +140,7 @@ export const inputs = {
       .max(64 * 2 ** 20),
     timeLimitSeconds: z.int().min(1).max(86_400),
   }),
+  isOpenToNeighbours: inRange.extend({ address: z.ipv4(), port: z.int().min(1).max(65_535) }),
   /** After its result, the connection carries the bytes of the TCP connection. */
   dial: inRange.extend({ address: z.ipv4(), port: z.int().min(1).max(65_535) }),
 };
@@ -165,6 +166,7 @@ export interface SeenSystem {
 }
 
 interface Results {
+  isOpenToNeighbours: boolean;
   /** Bytes that ranges may still take. */
   headroom: { memory: number; disk: number };
   capacity: Capacity;

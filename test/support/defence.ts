@@ -23,20 +23,20 @@ export async function aDefence(server: TestServer, options: Parameters<typeof an
       (await event.list()).Teams.find((team) => team.TeamId === teamId && team.State === 'Ready');
     const VpcId = (await until('the range is ready', ready))!.VpcId!;
     const { Systems } = await manager.call(getRange, { vpcId: VpcId });
-    const idOf = (which: 'target' | 'adminBox') =>
-      Systems.find((system) => (which === 'target' ? system.IpAddress === TARGET : system.AdminBox))!
-        .InstanceId;
+    const idOf = (which: 'target' | 'kali' | 'adminBox') =>
+      Systems.find((system) => (which === 'adminBox' ? system.AdminBox : system.Name === which))!.InstanceId;
     return {
       VpcId,
+      idOf,
       hostKey: server.provider.system(VpcId, idOf('target'))!.spec.hostKey,
       power: (which: 'target' | 'adminBox', Power: 'on' | 'off') =>
         finished(manager.call, manager.call(setPower, { VpcId, Power, InstanceIds: [idOf(which)] })),
 
       /** Makes a server answer on a port of the target, and gives what closes that port. */
-      async serve(port: number, service: Server) {
+      async serve(port: number, service: Server, address = TARGET) {
         await once(service.listen(0, '127.0.0.1'), 'listening');
         onTestFinished(() => void service.close());
-        const key = `${VpcId} ${TARGET}:${port}`;
+        const key = `${VpcId} ${address}:${port}`;
         server.provider.listening.set(key, (service.address() as AddressInfo).port);
         return () => server.provider.listening.delete(key);
       },

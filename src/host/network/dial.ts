@@ -66,6 +66,21 @@ const FIRST_TRY_MS = 500;
 
 const isSilence = (error: unknown) => hasCode(error, 'ABORT_ERR', 'EHOSTUNREACH');
 
+/** Beside silence, all that a firewall's choice of ICMP error, or a reset, makes of a connection. */
+export const isPortClosed = (error: unknown) =>
+  isSilence(error) ||
+  hasCode(
+    error,
+    'ECONNREFUSED',
+    'ECONNRESET',
+    'ENETUNREACH',
+    'EHOSTDOWN',
+    'ENONET',
+    'ENOPROTOOPT',
+    'ENOTSUP',
+    'EPROTO',
+  );
+
 function cableAt(range: RangePlace, address: string) {
   for (const systemId of range.systemIds()) {
     const boot = readBoot(range.system(systemId));
@@ -130,7 +145,7 @@ export async function dial(range: RangePlace, host: string, port: number) {
     .catch((error: unknown) => {
       if (hasCode(error, 'ECONNREFUSED'))
         throw new PortClosedError(`Nothing listens on port ${port} of ${host}`);
-      if (isSilence(error)) throw new PortClosedError(`${host} does not answer on port ${port}`);
+      if (isPortClosed(error)) throw new PortClosedError(`${host} does not answer on port ${port}`);
       throw error;
     });
 }

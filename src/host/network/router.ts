@@ -54,6 +54,9 @@ const SETTINGS = {
   'ipv4/ip_forward': 1,
   'ipv4/conf/all/send_redirects': 0,
   'ipv4/conf/default/send_redirects': 0,
+  // A new namespace takes the host's value, and the router must answer for an address that it has borrowed.
+  'ipv4/conf/all/arp_ignore': 0,
+  'ipv4/conf/default/arp_ignore': 0,
   // Has the one forward chain filter traffic within a subnet too.
   'bridge/bridge-nf-call-iptables': 1,
 };

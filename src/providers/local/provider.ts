@@ -203,6 +203,7 @@ export function createLocalProvider({
       call('runPlaybook', { ...job, rangeId, jobId, size: input.length }, work, Readable.from([input])),
     dial: async (rangeId, address, port) =>
       (await openCall(socketPath, 'dial', { rangeId, address, port })).connection,
+    isOpenToNeighbours: (rangeId, address, port) => call('isOpenToNeighbours', { rangeId, address, port }),
     vpn: vpn && createLocalVpn(socketPath, vpn),
   };
 

@@ -101,7 +101,7 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
         launched: system.launched || state === 'running',
       }),
 
-    async recoverSystem(system) {
+    async recoverSystem(system, fell) {
       await db.transaction().execute(async (tx) => {
         const range = await tx
           .selectFrom('ranges')
@@ -110,13 +110,23 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
           .executeTakeFirstOrThrow();
         const operationId = await openOperation(tx, { range, title: `Restart ${system.name}`, userId: null });
         await sameSystem(tx, system)
-          .set({ ...handedOver(operationId), state: 'starting' })
+          .set({
+            ...handedOver(operationId),
+            state: 'starting',
+            fellAtRevision: fell ? system.revision + 1 : null,
+          })
           .execute();
       });
       announce(system.rangeId);
     },
 
-    acceptPowerOff: (system) => updateSystem(system, { power: 'off', state: 'stopped', settled: true }),
+    acceptPowerOff: (system) =>
+      updateSystem(system, {
+        power: 'off',
+        state: 'stopped',
+        settled: true,
+        fellAtRevision: system.revision,
+      }),
 
     recordHostKey: (system, hostPublicKey) => updateSystem(system, { hostPublicKey }),
 

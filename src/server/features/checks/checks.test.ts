@@ -93,7 +93,7 @@ test('a web check judges status and text, and is not held up by a service that n
   );
 });
 
-test('a team fails for its own system, and never passes or fails for trouble of ours', async () => {
+test("a team is judged by its ports, and not by trouble of ours or of a manager's", async () => {
   const { event, blue, trial } = await oneTeam([
     task('Up', { Type: 'open', Port: 23 }),
     task('Shut', { Type: 'closed', Port: 23 }),
@@ -121,7 +121,7 @@ test('a team fails for its own system, and never passes or fails for trouble of 
   expect(await trial('Stray')).toBe('void: The range has no system at 10.10.0.99');
 
   await range.power('target', 'off');
-  expect(await both()).toEqual(twice(`failed: ${TARGET} is stopped`));
+  expect(await both()).toEqual(twice(`void: ${TARGET} is stopped`));
   await range.power('target', 'on');
   await range.power('adminBox', 'off');
   expect(await both()).toEqual(twice('void: The Admin Box is off'));

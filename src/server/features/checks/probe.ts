@@ -1,14 +1,17 @@
 // One look at one team's system. It fails only for what the team could have done, and is void for the rest.
 import type { Duplex } from 'node:stream';
 import type { Check } from '../../../contract/checks/entities.ts';
+import type { Flag } from '../../../contract/flags/entities.ts';
 import type { TeamScript } from '../../../contract/flags/scripts.ts';
 import type { RoundOutcome } from '../../../contract/scoring/entities.ts';
 import { HostUnavailableError } from '../../../engine/provider.ts';
 import { UnreachableError } from '../../../engine/ssh.ts';
 import { messageOf, PortClosedError } from '../../../os/errors.ts';
 import type { Services } from '../../platform/services.ts';
+import { awaitsInjectAgain } from '../injects/again.ts';
 import { type Obstacle, type Site, siteOf, SSH_PORT, storable } from '../team-ranges/site.ts';
 import { askHttp } from './http.ts';
+import { isOpenToOthers } from './neighbours.ts';
 import { TimeUp, within } from './time-limit.ts';
 
 export interface Finding {
@@ -70,7 +73,8 @@ function breakdownOf(error: unknown, check: Check) {
       ? voided('The server was too busy')
       : judged(false, `No answer within ${check.Timeout} s`);
   if (error instanceof UnreachableError) return judged(false, error.message);
-  if (check.Type !== 'http') throw error;
+  // Whatever a team's own SSH server can make go wrong must fail, or it would keep the team's last pass standing.
+  if (check.Type !== 'http') return judged(false, `The script could not run: ${messageOf(error)}`);
   return judged(false, `No proper ${check.Tls ? 'HTTPS' : 'HTTP'} reply: ${messageOf(error).split('\n')[0]}`);
 }
 
@@ -99,7 +103,11 @@ async function find(services: Services, teamId: string, check: Check, stopping: 
   const site = await siteOf(services, teamId, check.System);
   if ('obstacle' in site) return blocked(site);
   const finding = await look(site, check, stopping);
-  if (finding.outcome === 'passed' && check.Type !== 'closed') return finding;
+  if (finding.outcome === 'passed') {
+    if (check.Type !== 'closed') return finding;
+    if (await isOpenToOthers(services, teamId, site, check.Port, stopping))
+      return judged(false, `${finding.reason} to the Admin Box, but open to others`);
+  }
 
   // The port may have closed because the system was stopped or reset in the meantime.
   const after = await siteOf(services, teamId, check.System);
@@ -113,4 +121,16 @@ export async function probe(services: Services, teamId: string, check: Check, st
     return voided('The host could not reach the range');
   });
   return { ...finding, reason: storable(finding.reason.slice(0, REASON_LENGTH)) };
+}
+
+/** A look that can score. A reset must not solve a task by wiping what an inject had put there to be mended. */
+export async function probeTask(
+  services: Services,
+  teamId: string,
+  { Kind }: Flag,
+  check: Check,
+  stopping: AbortSignal,
+) {
+  const early = Kind === 'check' && (await awaitsInjectAgain(services.db, teamId, check.System));
+  return early ? voided(`${check.System} is not ready`) : probe(services, teamId, check, stopping);
 }

@@ -8,7 +8,7 @@ import { pause } from '../events/timekeeper.ts';
 import { type Competitor, isLocked } from '../scoring/competitor.ts';
 import type { Contest } from '../scoring/contest.ts';
 import { pausedAt, recordRounds } from '../scoring/record.ts';
-import { type Finding, probe, voided } from './probe.ts';
+import { type Finding, probeTask, voided } from './probe.ts';
 import { announceChecks, takeFinding } from './results.ts';
 
 export interface Round {
@@ -82,7 +82,7 @@ export async function runRound({ services, stopping, slot }: Prober, round: Roun
         at: began,
         finding: late
           ? voided('The server was too busy')
-          : await probe(services, team.TeamId, check, stopping),
+          : await probeTask(services, team.TeamId, flag, check, stopping),
       };
     });
     if (!stopping.aborted) await takeFinding(services, { contest, team, flag, at }, finding);

@@ -9,7 +9,7 @@ import type { Services } from '../../platform/services.ts';
 import { scheduleOf } from '../events/present.ts';
 import { type Competitor, isLocked } from '../scoring/competitor.ts';
 import { playingTeam } from '../scoring/judge.ts';
-import { probe } from './probe.ts';
+import { probe, probeTask } from './probe.ts';
 import { checksOf, takeFinding } from './results.ts';
 import { keepRounds } from './schedule.ts';
 
@@ -27,8 +27,7 @@ async function contestOf({ contests }: Services, eventId: string) {
 }
 
 /** A check that is asked for has its own time limit, and needs no other end. */
-const probeNow = (services: Services, teamId: string, check: NonNullable<Flag['Check']>) =>
-  probe(services, teamId, check, new AbortController().signal);
+const never = () => new AbortController().signal;
 
 async function getOwnChecks({ db, now }: Services, { contest, team }: Call<typeof api.getOwnChecks>) {
   if (!team || statusAt(scheduleOf(contest.event), now().getTime()) === 'Upcoming') return { Checks: [] };
@@ -43,7 +42,7 @@ async function runCheck(services: Services, { actor, contest, input }: Call<type
   if (!flag?.Check || !isOpen(team, flag)) throw checkNotFound();
   await services.limiter.spend(TEAM_CHECKS, team.TeamId);
 
-  const finding = await probeNow(services, team.TeamId, flag.Check);
+  const finding = await probeTask(services, team.TeamId, flag, flag.Check, never());
   const Solved = await takeFinding(services, { contest, team, flag, at }, finding);
   return { Outcome: finding.outcome, Reason: finding.reason, Time: at.getTime(), Solved };
 }
@@ -73,7 +72,7 @@ async function tryCheck(services: Services, { actor, input }: Call<typeof api.tr
   await services.limiter.spend(TRIALS, actor.userId);
 
   const Time = services.now().getTime();
-  const { outcome, reason, output = '' } = await probeNow(services, input.teamId, check);
+  const { outcome, reason, output = '' } = await probe(services, input.teamId, check, never());
   return { Outcome: outcome, Reason: reason, Time, Output: output.slice(0, SHOWN_OUTPUT).toWellFormed() };
 }
 

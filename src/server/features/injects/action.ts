@@ -1,8 +1,9 @@
-// One inject's script or playbook in one team's range. It is marked as running before it starts, and so never repeated.
+// One inject's script or playbook in one team's range. It is marked as running before it starts, and so never repeated on one disk.
 import { ApiError } from '../../../contract/errors.ts';
 import type { InjectAction, RunStatus } from '../../../contract/injects/entities.ts';
 import { isUnfinished } from '../../../contract/playbooks/entities.ts';
 import { messageOf, PortClosedError } from '../../../os/errors.ts';
+import type { Db } from '../../platform/database/database.ts';
 import type { Services } from '../../platform/services.ts';
 import { awaitPlaybookJob, startPlaybookJob } from '../playbooks/jobs.ts';
 import { type Site, siteOf, SSH_PORT } from '../team-ranges/site.ts';
@@ -12,6 +13,8 @@ export interface Progress {
   reason?: string;
   output?: string;
   playbookJobId?: string;
+  /** The disk that it ran on, or failed on. */
+  target?: Pick<Site, 'address' | 'systemId' | 'diskGeneration'>;
 }
 
 export interface Run {
@@ -74,9 +77,23 @@ async function runPlaybook(
   }
 }
 
+const isSavingOriginal = (db: Db, rangeId: string) =>
+  db
+    .selectFrom('captures')
+    .select('id')
+    .where((capture) => capture.and({ rangeId, purpose: 'original', status: 'pending' }))
+    .executeTakeFirst();
+
 /** A stopped system is waited for too, or turning it off would be a way to dodge an inject. */
 export async function runAction(run: Run, action: InjectAction): Promise<Progress> {
   const site = await siteOf(run.services, run.teamId, action.System);
   if ('obstacle' in site) return { status: 'waiting', reason: site.obstacle };
-  return action.Type === 'script' ? runScript(run, site, action) : runPlaybook(run, site, action);
+  // What ran before the original was saved would be on the disk after a reset, and then run a second time.
+  if (await isSavingOriginal(run.services.db, site.rangeId))
+    return { status: 'waiting', reason: 'The range is still launching' };
+  const there = { ...run, note: (progress: Progress) => run.note({ ...progress, target: site }) };
+  const progress = await (action.Type === 'script'
+    ? runScript(there, site, action)
+    : runPlaybook(there, site, action));
+  return { ...progress, target: site };
 }

@@ -8,6 +8,7 @@ import type { Services } from '../../platform/services.ts';
 import { keepTime } from '../events/timekeeper.ts';
 import { storable } from '../team-ranges/site.ts';
 import { followPlaybook, INTERRUPTED, type Progress, runAction } from './action.ts';
+import { reopenWiped } from './again.ts';
 import { fireDue } from './fire.ts';
 import { openAction } from './lists.ts';
 
@@ -53,15 +54,20 @@ const unfinishedRuns = ({ db, now }: Services) =>
 type Unfinished = Awaited<ReturnType<typeof unfinishedRuns>>[number];
 
 async function store({ db, changes, now }: Services, row: Unfinished, progress: Progress) {
-  const { status, reason = '', output = '', playbookJobId = null } = progress;
+  const { status, reason = '', output = '', playbookJobId = null, target } = progress;
   // It selects, so that a team or an inject that has just been deleted is passed over.
   await sql`
-    insert into inject_runs (inject_id, team_id, status, reason, output, playbook_job_id, changed_at)
+    insert into inject_runs (inject_id, team_id, status, reason, output, playbook_job_id, changed_at,
+      address, system_id, disk_generation)
     select injects.id, teams.id, ${status}, ${storable(reason)}, ${storable(output.slice(-KEPT_OUTPUT))},
-      ${playbookJobId}, ${now()}
+      ${playbookJobId}, ${now()},
+      ${target?.address ?? null}, ${target?.systemId ?? null}, ${target?.diskGeneration ?? null}
     from injects, teams where injects.id = ${row.injectId} and teams.id = ${row.teamId} for key share
     on conflict (inject_id, team_id) do update set status = excluded.status, reason = excluded.reason,
-      output = excluded.output, playbook_job_id = excluded.playbook_job_id, changed_at = excluded.changed_at
+      output = excluded.output, playbook_job_id = excluded.playbook_job_id, changed_at = excluded.changed_at,
+      address = coalesce(excluded.address, inject_runs.address),
+      system_id = coalesce(excluded.system_id, inject_runs.system_id),
+      disk_generation = coalesce(excluded.disk_generation, inject_runs.disk_generation)
   `.execute(db);
   changes.publishSoon({ topic: 'injects', id: row.eventId }, () =>
     Promise.resolve((actor) => managesEvent(actor, row)),
@@ -87,6 +93,7 @@ export function keepInjects(services: Services, stopping: AbortSignal) {
 
   return keepTime(services, stopping, async ({ detach, wake }) => {
     const nextFiring = await fireDue(services);
+    const watching = await reopenWiped(services.db, services.now());
     // A run that ends during the query may have been read as it was before.
     const taken = new Set(busy);
     const unfinished = await unfinishedRuns(services);
@@ -101,6 +108,9 @@ export function keepInjects(services: Services, stopping: AbortSignal) {
       const work = row.status === 'running' ? go() : slot(go);
       detach(work.finally(release).then((moved) => moved && wake()));
     }
-    return Math.min(nextFiring, unfinished.length > 0 ? services.now().getTime() + LOOK_AGAIN_MS : Infinity);
+    return Math.min(
+      nextFiring,
+      watching || unfinished.length > 0 ? services.now().getTime() + LOOK_AGAIN_MS : Infinity,
+    );
   });
 }

@@ -21,6 +21,12 @@ export interface CheckTables {
     reason: Generated<string>;
     output: Generated<string>;
     playbookJobId: string | null;
+    /** Where it last began, and on which disk. */
+    address: string | null;
+    systemId: string | null;
+    diskGeneration: number | null;
+    /** It had run before, on a disk that is gone. */
+    again: Generated<boolean>;
     changedAt: Date;
   };
 }

@@ -110,6 +110,8 @@ interface SystemColumns extends Reconciled {
   boot: Generated<number>;
   deleted: Generated<boolean>;
   state: Generated<SystemState>;
+  /** The revision at which it last went down by itself: switched off, rebooted or crashed from inside. */
+  fellAtRevision: number | null;
   /** Whether it has ever come up. */
   launched: Generated<boolean>;
   launchedBy: string | null;
