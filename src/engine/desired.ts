@@ -38,6 +38,8 @@ export interface DesiredSystem extends Subject {
   on: boolean;
   deleted: boolean;
   launched: boolean;
+  /** It did not answer after its last boot, and has not since. */
+  unreachable: boolean;
   state: SystemState;
   spec: SystemSpec;
   hostPublicKey: string;

@@ -1,4 +1,6 @@
 // Execution makes no choices: it carries out the steps of one lane, and records how they went.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BOOTING, NO_ANSWER } from '../contract/systems/states.ts';
 import { messageOf } from '../os/errors.ts';
 import type { Admission } from './admission.ts';
 import type {
@@ -9,7 +11,7 @@ import type {
   DesiredSystem,
   Subject,
 } from './desired.ts';
-import { readHostKey } from './host-keys.ts';
+import { bringsOwnHostKey, readHostKey } from './host-keys.ts';
 import type { PlantingStep } from './plan-plantings.ts';
 import type { VpnStep } from './plan-vpn.ts';
 import type { Lane, RangeStep, SystemStep } from './plan.ts';
@@ -110,6 +112,41 @@ async function executeRangeStep(context: Context, step: RangeStep) {
   }
 }
 
+async function executeBoot(
+  context: Context,
+  system: DesiredSystem,
+  { alreadyStarted }: { alreadyStarted: boolean },
+) {
+  const { store, provider, range } = context;
+  const booting = !alreadyStarted || BOOTING.includes(system.state);
+  let answered: boolean | undefined;
+  try {
+    await onHost(context, system, alreadyStarted ? 'Wait for an answer' : 'Boot', async (work) => {
+      if (!alreadyStarted) await provider.startSystem(range.id, system.id, work);
+      answered = await provider.awaitSystem(range.id, system.id, work);
+      if (answered) return;
+      if (booting) throw new Error(NO_ANSWER);
+      // Its users may have turned SSH off, which is no fault of the change that was just made.
+      work.log('The system is running, but does not answer on SSH');
+    });
+  } catch (error) {
+    // It stays on if there is something to mend: what its users did to it, or an imported machine on its screen.
+    const staysOn = system.launched || bringsOwnHostKey(system.spec);
+    if (!(error instanceof StepFailure && answered === false && staysOn)) throw error;
+    return store.recordSilence(system);
+  }
+  return answered && system.unreachable ? store.recordAnswer(system) : undefined;
+}
+
+const LISTEN_PAUSE_MS = 3000;
+
+async function listenFor({ store, provider, range, signal }: Context, system: DesiredSystem) {
+  await sleep(LISTEN_PAUSE_MS, undefined, { signal });
+  // A system that has ended meanwhile is its own lane's business.
+  const answered = await provider.awaitSystem(range.id, system.id, quietly(signal)).catch(() => false);
+  if (answered) await store.recordAnswer(system);
+}
+
 async function executeScript(context: Context, system: DesiredSystem, script: DesiredScript) {
   const { store, provider, range } = context;
   const target = {
@@ -197,13 +234,9 @@ async function executeSystemStep(context: Context, system: DesiredSystem, step: 
         return context.admission.awaitTurn(range.id, signal);
       });
     case 'boot':
-      return onHost(context, system, step.alreadyStarted ? 'Wait for an answer' : 'Boot', async (work) => {
-        if (!step.alreadyStarted) await provider.startSystem(range.id, system.id, work);
-        if (await provider.awaitSystem(range.id, system.id, work)) return;
-        if (!system.launched) throw new Error('The system started, but never answered on the network');
-        // Its users may have turned SSH off. It is theirs to mend or revert, which needs it to count as running.
-        work.log('The system is running, but does not answer on SSH');
-      });
+      return executeBoot(context, system, step);
+    case 'listen':
+      return listenFor(context, system);
     case 'learnHostKey': {
       const address = system.spec.interfaces[0]?.address ?? '';
       const key = await readHostKey(provider, { rangeId: range.id, address });

@@ -2,6 +2,7 @@
 import type { SystemState } from '../contract/systems/states.ts';
 import { type DesiredRange, type DesiredScript, type DesiredSystem, versionOf } from './desired.ts';
 import { bringsOwnHostKey } from './host-keys.ts';
+import { type AnswerStep, planAnswers } from './plan-answers.ts';
 import { type CaptureStep, planCaptures } from './plan-captures.ts';
 import { operationsAwaitingFlags, type PlantingStep, planPlantings } from './plan-plantings.ts';
 import {
@@ -22,6 +23,7 @@ export type RangeStep =
   | { do: 'finishOperation'; operationId: string };
 
 export type SystemStep =
+  | AnswerStep
   | PlantingStep
   | PlaybookStep
   | { do: 'stop'; graceful: boolean }
@@ -194,6 +196,11 @@ export function planRange(range: DesiredRange, observed: ObservedRange): Lane[] 
       key: `flags of ${system.id}`,
       system,
       steps: networkReady ? planPlantings(range, system, observed) : [],
+    })),
+    ...range.systems.map((system) => ({
+      key: `answer of ${system.id}`,
+      system,
+      steps: networkReady ? planAnswers(system, observed.systems[system.id]) : [],
     })),
     { key: VPN_LANE, steps: planVpn(range, observed, networkReady) },
     ...range.systems.map((system) => ({

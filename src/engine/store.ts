@@ -45,6 +45,9 @@ export interface Store {
   undoResize(system: DesiredSystem, cause: string, options: { diskUnchanged: boolean }): Promise<boolean>;
   /** Gives the reason instead, if the image does not fit the organisation's storage limit. */
   recordPull(diskId: string, bytes: number): Promise<string | undefined>;
+  /** Shows a system as unreachable, and fails the operation that booted it. */
+  recordSilence(system: DesiredSystem): Promise<void>;
+  recordAnswer(system: DesiredSystem): Promise<void>;
   recordHostKey(system: DesiredSystem, hostPublicKey: string): Promise<void>;
   forgetSystem(system: DesiredSystem): Promise<void>;
   recordScript(system: DesiredSystem, status: ScriptResult, output?: string): Promise<void>;

@@ -7,6 +7,7 @@ export const systemState = z.enum([
   'configuring',
   'running',
   'paused',
+  'unreachable',
   'stopping',
   'stopped',
   'snapshotting',
@@ -26,11 +27,14 @@ export type SystemState = z.infer<typeof systemState>;
 export const powerState = z.enum(['pending', 'running', 'stopping', 'stopped']);
 export type PowerState = z.infer<typeof powerState>;
 
+export const NO_ANSWER = 'The system started, but does not answer on the network';
+
 /** In these a system that has power is on its way up. */
 export const BOOTING: readonly SystemState[] = ['pending', 'starting', 'reverting', 'modifytype'];
 
 const RESTING: readonly SystemState[] = [
   'running',
+  'unreachable',
   'paused',
   'stopped',
   'readonly',
@@ -47,10 +51,10 @@ export const offersStart = (state: SystemState) =>
 
 const allowedStates = {
   start: ['stopped', 'stopping', 'not found'],
-  stop: ['running', 'paused', 'starting', 'pending', 'configuring'],
-  reboot: ['running', 'paused'],
+  stop: ['running', 'unreachable', 'paused', 'starting', 'pending', 'configuring'],
+  reboot: ['running', 'unreachable', 'paused'],
   retry: ['launch failed'],
-  change: ['running', 'stopped'],
+  change: ['running', 'unreachable', 'stopped'],
 } satisfies Record<string, SystemState[]>;
 
 export type SystemAction = keyof typeof allowedStates;

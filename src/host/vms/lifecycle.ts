@@ -10,6 +10,7 @@ import { clearRunning } from '../leftovers.ts';
 import { destroyGroup, thaw } from '../linux/cgroups.ts';
 import { isAlive } from '../linux/processes.ts';
 import { isListening } from '../network/dial.ts';
+import { isOnNetwork } from '../network/neighbours.ts';
 import { waitForSystem } from '../starvation.ts';
 import { readSystem, requireSystem, type SystemRecord } from '../storage/disk.ts';
 import type { LayerStore } from '../storage/layers.ts';
@@ -121,8 +122,8 @@ export async function startVm(
 }
 
 /**
- * Whether the machine has come up. Ours must answer on SSH. Another's may never answer on anything, and is
- * of use on its screen all the same. Throws if it ends first.
+ * Whether the machine has come up. Ours must answer on SSH. Another's may offer neither that nor RDP, and
+ * must then at least be on the network at its address. Throws if it ends first.
  */
 export async function awaitVm(range: RangePlace, system: SystemPlace, signal: AbortSignal, log: Log) {
   const { iso, builtIn } = machineOf(requireSystem(system));
@@ -150,8 +151,9 @@ export async function awaitVm(range: RangePlace, system: SystemPlace, signal: Ab
   const boot = readBoot(system);
   const left = limitsOf(boot).boot - (Date.now() - (boot?.startedAt ?? 0));
   if (await waitForSystem(system, answers, Math.max(LIVE_CHANGE_LIMIT_MS, left), signal)) return true;
-  if (!builtIn) log('It is running, but answers on neither SSH nor RDP. Open its screen to use it');
-  return !builtIn;
+  if (builtIn || !isOnNetwork(range, boot?.spec.interfaces[0]?.address ?? '')) return false;
+  log('It is on the network, but answers on neither SSH nor RDP. Open its screen to use it');
+  return true;
 }
 
 /** A guest that is still booting does not notice its power button, so it is pressed until it does. */

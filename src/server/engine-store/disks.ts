@@ -4,6 +4,7 @@ import { storageProblem } from '../features/captures/storage.ts';
 import { announceRange, handedOver } from '../features/ranges/intent.ts';
 import type { Db } from '../platform/database/database.ts';
 import type { Services } from '../platform/services.ts';
+import { noteFailure } from './operations.ts';
 
 /** The range's virtual machines that start from a snapshot of their own. */
 export async function ownersOfSavedDisks(db: Db, rangeId: string) {
@@ -56,13 +57,8 @@ export function diskRecords(needs: Pick<Services, 'db' | 'changes'>) {
           .set({ ...size, sizeBefore: null, ...handedOver(operationId), state: on ? 'starting' : 'stopping' })
           .where('id', '=', id)
           .execute();
-        // The operation goes on until the system is back, and then ends with this.
         const failure = `${name}: It could not be resized, and keeps its former size. ${cause}`;
-        await tx
-          .updateTable('operations')
-          .set({ failure: sql<string>`concat_ws(E'\\n', failure, ${failure}::text)` })
-          .where('id', '=', operationId)
-          .execute();
+        await noteFailure(tx, operationId, failure);
         return true;
       });
       announceRange(needs, rangeId);

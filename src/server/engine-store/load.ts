@@ -65,6 +65,7 @@ function desiredSystem(
     on: system.power === 'on',
     deleted: system.deleted,
     launched: system.launched,
+    unreachable: system.unreachable,
     state: system.state,
     spec: withVersions(spec, system.boot),
     hostPublicKey: system.hostPublicKey,

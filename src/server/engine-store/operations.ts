@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Progress } from '../../contract/operations/entities.ts';
 import type { Store } from '../../engine/store.ts';
+import { RETRY_TITLE } from '../features/operations/operations.ts';
 import { announceRange } from '../features/ranges/intent.ts';
 import type { Db } from '../platform/database/database.ts';
 import type { Services } from '../platform/services.ts';
@@ -27,6 +28,22 @@ export async function endOperations(
     .where('operationId', 'in', (query) => query.selectFrom('ended').select('ended.id'))
     .execute();
 }
+
+/** The operation goes on, and then ends as failed with this. */
+export const noteFailure = (db: Db, operationId: string, failure: string) =>
+  db
+    .updateTable('operations')
+    .set({ failure: sql<string>`concat_ws(E'\\n', failure, ${failure}::text)` })
+    .where((operation) => operation.and({ id: operationId, status: 'running' }))
+    .execute();
+
+const failedCapturesOf = (db: Db, operationId: string) =>
+  db
+    .selectFrom('captures')
+    .innerJoin('snapshots', 'snapshots.captureId', 'captures.id')
+    .select(['name', 'failure'])
+    .where((capture) => capture.and({ operationId, status: 'failed' }))
+    .execute();
 
 export function operationRecords(needs: Pick<Services, 'db' | 'changes'>) {
   const { db, changes } = needs;
@@ -66,7 +83,13 @@ export function operationRecords(needs: Pick<Services, 'db' | 'changes'>) {
             .onRef('systems.rangeId', '=', 'operations.rangeId')
             .onRef('systems.operationId', '=', 'operations.id'),
         )
-        .select(['operations.superseded', 'operations.failure as undone', 'systems.name', 'systems.failure'])
+        .select([
+          'operations.superseded',
+          'operations.title',
+          'operations.failure as undone',
+          'systems.name',
+          'systems.failure',
+        ])
         .where('operations.id', '=', id)
         .execute();
       const unplanted = await db
@@ -75,7 +98,12 @@ export function operationRecords(needs: Pick<Services, 'db' | 'changes'>) {
         .select(['name', 'failure'])
         .where((planting) => planting.and({ rangeId, operationId: id }))
         .execute();
-      const failures = [...rows, ...unplanted].map((row) => row.failure && `${row.name}: ${row.failure}`);
+      // A retry that had no system to mend was for the original alone.
+      const forOriginal = rows[0]?.title === RETRY_TITLE && rows[0].name === null;
+      const original = forOriginal ? await failedCapturesOf(db, id) : [];
+      const failures = [...rows, ...unplanted, ...original].map(
+        (row) => row.failure && `${row.name}: ${row.failure}`,
+      );
       const failure = [rows[0]?.undone, ...failures].filter(Boolean).join('\n');
       const status = rows[0]?.superseded ? 'cancelled' : 'succeeded';
       await endOperations(db, { rangeId, id }, failure ? { status: 'failed', failure } : { status });

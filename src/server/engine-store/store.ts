@@ -1,4 +1,5 @@
 import { sql, type UpdateObject } from 'kysely';
+import { NO_ANSWER } from '../../contract/systems/states.ts';
 import type { DesiredRange, DesiredSystem } from '../../engine/desired.ts';
 import type { Store } from '../../engine/store.ts';
 import { audienceOfRange } from '../access/range-access.ts';
@@ -13,7 +14,7 @@ import type { Services } from '../platform/services.ts';
 import { abandonCaptures, captureRecords } from './captures.ts';
 import { diskRecords } from './disks.ts';
 import { loadRange, type Sources } from './load.ts';
-import { endOperations, operationRecords } from './operations.ts';
+import { endOperations, noteFailure, operationRecords } from './operations.ts';
 import { plantingRecords } from './plantings.ts';
 import { playbookRecords } from './playbooks.ts';
 import { vpnRecords } from './vpn.ts';
@@ -127,6 +128,16 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
         settled: true,
         fellAtRevision: system.revision,
       }),
+
+    async recordSilence(system) {
+      await db.transaction().execute(async (tx) => {
+        const marked = await sameSystem(tx, system).set({ unreachable: true }).executeTakeFirst();
+        if (marked.numUpdatedRows > 0)
+          await noteFailure(tx, system.operationId, `${system.name}: ${NO_ANSWER}`);
+      });
+    },
+
+    recordAnswer: (system) => updateSystem(system, { unreachable: false }),
 
     recordHostKey: (system, hostPublicKey) => updateSystem(system, { hostPublicKey }),
 

@@ -57,7 +57,7 @@ function SpecsForm({ types }: { types: SystemType[] }) {
     <Locked reason={changeProblem(range, system)}>
       <Form
         form={{ ...form, submit }}
-        submitLabel={changed && system.State === 'running' ? 'Save and reboot' : 'Save'}
+        submitLabel={changed && system.EC2State === 'running' ? 'Save and reboot' : 'Save'}
       >
         <TypePicker types={types} {...form.getInputProps('Type')} />
         <TextInput

@@ -19,7 +19,7 @@ export function SystemInfoPanel({ range, system }: { range: Range; system: Syste
     failure: 'Failed to save changes',
     success: (_reply, input) => `Saved ${input.Name}`,
   });
-  const reboots = form.values.KernelAccess !== KernelAccess && system.State === 'running';
+  const reboots = form.values.KernelAccess !== KernelAccess && system.EC2State === 'running';
   const renaming =
     system.ImageId === IMPORTED_VM_IMAGE
       ? 'The guest learns of it at its next boot, if it runs cloud-init.'

@@ -15,6 +15,7 @@ import { LaunchFailure } from './LaunchFailure.tsx';
 import { PauseNotice } from './PauseNotice.tsx';
 import { SystemPower } from './SystemPower.tsx';
 import { SystemStatus } from './SystemStatus.tsx';
+import { UnreachableNotice } from './UnreachableNotice.tsx';
 
 export function SystemLayout() {
   const params = useParams({ from: '/_app/labs/$vpcId/systems/$instanceId' });
@@ -55,6 +56,7 @@ export function SystemLayout() {
         </Group>
         <LaunchFailure range={range} system={system} />
         <PauseNotice system={system} />
+        <UnreachableNotice system={system} />
         <ScriptFailure range={range} system={system} />
         <PlaybookFailure range={range} system={system} />
       </Stack>

@@ -5,6 +5,7 @@ import type { Tone } from '../../ui/tone.ts';
 
 const tones: Partial<Record<SystemState, Tone>> = {
   running: 'success',
+  unreachable: 'critical',
   stopped: 'critical',
   'launch failed': 'critical',
   paused: 'warning',

@@ -15,6 +15,7 @@ import { OpenTerminals } from '../terminal/OpenTerminals.tsx';
 import { LaunchFailure } from './LaunchFailure.tsx';
 import { PauseNotice } from './PauseNotice.tsx';
 import { SystemsTable } from './SystemsTable.tsx';
+import { UnreachableNotice } from './UnreachableNotice.tsx';
 
 export function SystemsPage() {
   const range = useRange();
@@ -37,6 +38,9 @@ export function SystemsPage() {
       ))}
       {range.Systems.map((system) => (
         <PlaybookFailure key={system.InstanceId} range={range} system={system} />
+      ))}
+      {range.Systems.map((system) => (
+        <UnreachableNotice key={system.InstanceId} system={system} />
       ))}
       {isBare && (
         <Notice tone="info">

@@ -230,7 +230,6 @@ test('a scenario with malware names its containers, and nobody can give its rang
   const { TeamId: teamId } = await call(addTeam, { eventId, name: 'Blue' });
   const { VpcId } = await finished(call, call(launchTeamRange, { teamId }));
   await expect(call(saveRangeSettings, { VpcId, Internet: true })).rejects.toThrow(MALWARE_STAYS_IN);
-  expect((await source.read()).Internet).toBe(true);
   expect(await (await openRange(call, VpcId)).read()).toMatchObject({
     Internet: false,
     ContainsMalware: true,

@@ -10,6 +10,7 @@ import { problemIn } from '../hosting/hosts.ts';
 import { midSentence } from '../hosting/names.ts';
 
 export const DELETION_TITLES = { requested: 'Delete', forced: 'Force delete' };
+export const RETRY_TITLE = 'Retry';
 
 interface Opening {
   range: { id: string; organisationId: string };

@@ -1,17 +1,17 @@
 import { ApiError } from '../../../contract/errors.ts';
 import { rangeActionProblem } from '../../../contract/ranges/states.ts';
-import { systemActionProblem } from '../../../contract/systems/states.ts';
+import { systemActionProblem, type SystemState } from '../../../contract/systems/states.ts';
 import { systemNotFound } from '../../access/range-access.ts';
 import { anyOf } from '../../platform/database/columns.ts';
 import type { RangeRow } from '../../platform/database/tables/ranges.ts';
 import type { Services } from '../../platform/services.ts';
 import { assertMayHost, providerOf } from '../hosting/hosts.ts';
 import { assertWithinQuota } from '../hosting/quotas.ts';
+import { RETRY_TITLE } from '../operations/operations.ts';
 import { failedLaunchJobs, retryLaunchPlaybooks } from '../playbooks/at-launch.ts';
-import { retakeOriginal } from '../snapshots/original.ts';
-import { powerStateOf } from '../systems/present.ts';
-import { type FullSystem, systemsOf } from '../systems/queries.ts';
-import { changeRange, freshBoot, wantRange, wantSystems } from './intent.ts';
+import { failedOriginalOf, retakeOriginal } from '../snapshots/original.ts';
+import { type FullSystem, scriptUnfinished, systemsOf } from '../systems/queries.ts';
+import { changeRange, freshBoot, type RangeChange, wantRange, wantSystems } from './intent.ts';
 import { assertHostHasRoom, assertWithinLimits } from './limits.ts';
 import { rangeStateOf } from './present.ts';
 
@@ -34,13 +34,15 @@ function titleOf(verb: string, picked: FullSystem[], ids: string[] | undefined) 
   return `${verb} ${picked.length === 1 ? picked[0]?.name : `${picked.length} systems`}`;
 }
 
-/** Asking for the power that a system already has is no error. Nor is one that failed, in a whole range. */
+/** Asking for the power that a system already has is no error. A whole range leaves out only what is gone or failed, and a reboot what is off. */
 function systemsToSwitch(systems: FullSystem[], power: Power, ids: string[] | undefined) {
   return pick(systems, ids).filter((system) => {
     const problem = systemActionProblem(switches[power].action, system.state);
     if (!problem) return true;
     const alreadySo = system.power === power && system.state !== 'launch failed';
-    const passedOver = !ids && (powerStateOf(system) === 'stopped' || system.deleted || power === 'reboot');
+    const passedOver =
+      !ids &&
+      (system.state === 'launch failed' || system.deleted || (power === 'reboot' && system.power === 'off'));
     if (alreadySo || passedOver) return false;
     throw new ApiError('wrong_state', `${system.name}: ${problem}`);
   });
@@ -76,18 +78,34 @@ export async function setPower(services: Services, { range, userId, systemIds }:
   });
 }
 
-const scriptUnfinished = ({ scriptStatus }: FullSystem) =>
-  scriptStatus === 'failed' || scriptStatus === 'interrupted';
+/** Scripts and playbooks need their system and the Admin Box on. Gives those that were off. */
+async function resumeConfiguring(change: RangeChange, unconfigured: FullSystem[]) {
+  if (unconfigured.length === 0) return [];
+  for (const { name, state } of unconfigured) {
+    const problem = state !== 'starting' && state !== 'launch failed' && systemActionProblem('change', state);
+    if (problem) throw new ApiError('wrong_state', `${name}: ${problem}`);
+  }
+  const inState = (wanted: SystemState) => unconfigured.filter(({ state }) => state === wanted);
+  const off = [
+    ...inState('stopped'),
+    ...change.systems.filter(({ adminBox, state }) => adminBox && state === 'stopped'),
+  ];
+  await wantSystems(change, inState('running'), { state: 'configuring' });
+  await wantSystems(change, inState('starting'), { state: 'starting' });
+  await wantSystems(change, off, switches.on.wanted);
+  return off;
+}
 
 export function retry(services: Services, { range, userId, systemIds }: Request) {
-  return changeRange(services, { rangeId: range.id, userId, title: 'Retry' }, async (change) => {
+  return changeRange(services, { rangeId: range.id, userId, title: RETRY_TITLE }, async (change) => {
     const picked = pick(change.systems, systemIds);
     const failed = picked.filter(({ state }) => state === 'launch failed');
     const scripted = picked.filter(scriptUnfinished);
     const unconfigured = picked.filter(
-      (system) => scriptUnfinished(system) || failedLaunchJobs(system).length > 0,
+      (system) => !system.deleted && (scriptUnfinished(system) || failedLaunchJobs(system).length > 0),
     );
-    if (!change.range.failure && failed.length + unconfigured.length === 0) {
+    const original = systemIds ? undefined : await failedOriginalOf(change.tx, range.id);
+    if (!change.range.failure && !original && failed.length + unconfigured.length === 0) {
       throw new ApiError('wrong_state', 'Nothing here has failed, so there is nothing to retry');
     }
 
@@ -108,16 +126,16 @@ export function retry(services: Services, { range, userId, systemIds }: Request)
       .execute();
     await retryLaunchPlaybooks(change.tx, services.secrets, picked);
 
-    const running = unconfigured.filter(({ state }) => state === 'running');
     const [deleted, kept] = [
       failed.filter((system) => system.deleted),
       failed.filter((system) => !system.deleted),
     ];
     await retakeOriginal(change.tx, range.id, change.operationId);
-    await wantSystems(change, running, { state: 'configuring' });
+    const started = await resumeConfiguring(change, unconfigured);
     await wantSystems(change, deleted, { state: 'terminated' });
     await wantSystems(change, kept, { ...freshBoot, state: 'pending' });
-    if (kept.length > 0) await assertMayHost(change.tx, range);
-    if (kept.length > 0) await assertWithinLimits(change.tx, range.organisationId);
+    if (kept.length + started.length === 0) return;
+    await assertMayHost(change.tx, range);
+    await assertWithinLimits(change.tx, range.organisationId);
   });
 }

@@ -6,9 +6,11 @@ import type { Db } from '../../platform/database/database.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
+import { followMalwareMark } from '../containment/malware.ts';
 import { copyDocuments } from '../documents/copy.ts';
 import { putReadme, storeMarkdown } from '../documents/readmes.ts';
 import { createFlagList } from '../flags/lists.ts';
+import { rangeChanged } from '../ranges/intent.ts';
 import { newestVersion } from '../templates/versions.ts';
 import { announceScenario, changeScenario, setColumns } from './change.ts';
 import { contentOf, scenarioToCopy } from './copy.ts';
@@ -38,8 +40,8 @@ async function attackerAddresses(db: Db, templateId: string | null) {
   return systems?.flatMap(({ attacker, addresses }) => (attacker ? addresses : [])) ?? [];
 }
 
-export const updateScenario = (services: Services, { actor, input }: Call<typeof api.updateScenario>) =>
-  changeScenario(services, input.id, async (tx, scenario) => {
+export async function updateScenario(services: Services, { actor, input }: Call<typeof api.updateScenario>) {
+  const ranges = await changeScenario(services, input.id, async (tx, scenario) => {
     const { id, participantSystemId, templateId = scenario.templateId, ...settings } = input;
     if (templateId && templateId !== scenario.templateId)
       await accessTemplate(tx, actor, templateId, 'canView');
@@ -48,8 +50,15 @@ export const updateScenario = (services: Services, { actor, input }: Call<typeof
     const fits = wanted !== null && (await attackerAddresses(tx, templateId)).includes(wanted);
     if (participantSystemId && !fits)
       throw ApiError.onField('participantSystemId', "Choose one of the template's Attacker systems");
-    return setColumns(tx, id, { ...settings, templateId, participantSystem: fits ? wanted : null });
+    await setColumns(tx, id, { ...settings, templateId, participantSystem: fits ? wanted : null });
+
+    const { containsMalware = scenario.containsMalware } = settings;
+    if (!templateId || !(containsMalware || scenario.containsMalware)) return [];
+    return followMalwareMark(tx, scenario.organisationId, templateId, containsMalware);
   });
+  for (const { id } of ranges) rangeChanged(services, id);
+  return {};
+}
 
 export const updateSuggestedLabs = (services: Services, { input }: Call<typeof api.updateSuggestedLabs>) =>
   changeScenario(services, input.id, (tx, scenario) => {

@@ -40,7 +40,8 @@ export function presentSystem(
     InstanceId: system.id,
     Name: system.name,
     Hostname: system.hostname,
-    State: system.state,
+    // It is stored as running, since a team that shuts out SSH is still scored and can still be reverted.
+    State: system.unreachable && system.state === 'running' ? 'unreachable' : system.state,
     EC2State: powerStateOf(system),
     LastChange: system.changedAt.getTime(),
     Failure: system.failure ?? undefined,

@@ -9,6 +9,7 @@ import { customImagesOf } from '../custom-images/catalog.ts';
 import { providerOf } from '../hosting/hosts.ts';
 import { LOCAL_HOST } from '../hosting/names.ts';
 import { changeRange, wantSystems } from '../ranges/intent.ts';
+import { retakeOriginal } from '../snapshots/original.ts';
 import { addSystem } from './add.ts';
 import { imageNamed } from './catalog.ts';
 import { execCommand } from './exec.ts';
@@ -62,9 +63,10 @@ export const systems: Feature = {
     handle(api.deleteSystem, (services, { actor, range, system }) => {
       if (system.adminBox) throw new ApiError('wrong_state', 'The Admin Box cannot be deleted');
       const request = { rangeId: range.id, userId: actor.userId, title: `Delete ${system.name}` };
-      return changeRange(services, request, (change) =>
-        wantSystems(change, [system], { deleted: true, power: 'off', state: 'terminated' }),
-      );
+      return changeRange(services, request, async (change) => {
+        await wantSystems(change, [system], { deleted: true, power: 'off', state: 'terminated' });
+        if (system.failure) await retakeOriginal(change.tx, range.id, change.operationId);
+      });
     }),
 
     handleCommand(api.execCommand, execCommand),

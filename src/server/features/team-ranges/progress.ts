@@ -1,4 +1,5 @@
 import type { RangeState } from '../../../contract/ranges/states.ts';
+import { NO_ANSWER } from '../../../contract/systems/states.ts';
 import type { TeamRange, TeamRangeState } from '../../../contract/team-ranges/entities.ts';
 import { anyOf } from '../../platform/database/columns.ts';
 import type { Db } from '../../platform/database/database.ts';
@@ -8,7 +9,7 @@ import { failureOf, type PlantingState, plantingsOf } from '../planting/present.
 import { rangeStateOf, SUMMARY_COLUMNS } from '../ranges/present.ts';
 import { teamColour } from '../teams/roster.ts';
 
-const SYSTEM_COLUMNS = [...SUMMARY_COLUMNS, 'name', 'failure'] as const;
+const SYSTEM_COLUMNS = [...SUMMARY_COLUMNS, 'name', 'failure', 'unreachable'] as const;
 type System = Pick<SystemRow, (typeof SYSTEM_COLUMNS)[number]>;
 
 const STATES: Record<RangeState, TeamRangeState> = {
@@ -60,7 +61,10 @@ function stateOf(
   if (systems.some(({ state }) => state === 'reverting')) return { State: 'Launching' };
   if (plantings.some(({ status }) => status === 'planting')) return { State: 'Planting flags' };
   const unplanted = plantings.find(({ status }) => status === 'failed');
-  return unplanted ? { State: 'Failed', Failure: `${unplanted.name}: ${failureOf(unplanted)}` } : { State };
+  if (unplanted) return { State: 'Failed', Failure: `${unplanted.name}: ${failureOf(unplanted)}` };
+  // The team may have shut out SSH itself, and goes on playing.
+  const silent = systems.find(({ state, unreachable }) => state === 'running' && unreachable);
+  return { State, Failure: silent && `${silent.name}: ${NO_ANSWER}` };
 }
 
 /** Where the range of each of an event's teams stands, or of one of them. */
@@ -92,7 +96,7 @@ export async function progressOf(db: Db, eventId: string, teamId?: string) {
       VpcId: range?.id,
       ...stateOf(team, range, systems, plantings),
       Systems: {
-        Running: machines.filter(({ state }) => state === 'running').length,
+        Running: machines.filter(({ state, unreachable }) => state === 'running' && !unreachable).length,
         Total: machines.length,
       },
       Flags: { Planted: flagsThat('planted'), Failed: flagsThat('failed'), Total: plantings.length },

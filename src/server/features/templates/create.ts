@@ -7,6 +7,7 @@ import { newId } from '../../platform/ids.ts';
 import type { Services } from '../../platform/services.ts';
 import { announceLibrary } from '../captures/announce.ts';
 import { requestCapture } from '../captures/request.ts';
+import { containSource } from '../containment/malware.ts';
 import { copyDocuments } from '../documents/copy.ts';
 import { describeRange } from '../ranges/describe.ts';
 import { changeRange } from '../ranges/intent.ts';
@@ -63,6 +64,7 @@ export async function createTemplate(services: Services, call: CreateCall) {
       await copyDocuments(tx, range.id, captureId);
       // With no disk to save, it is ready at once.
       if (systems.length === 0) await adoptDetails(tx, captureId);
+      if (existing) await containSource(tx, range, templateId);
     },
   );
   announceLibrary(services, existing ?? range);

@@ -3,6 +3,7 @@ import { accessTemplateOrCopy } from '../../access/template-access.ts';
 import type { Tx } from '../../platform/database/database.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import type { Services } from '../../platform/services.ts';
+import { containMalware } from '../containment/malware.ts';
 import { copyDocuments } from '../documents/copy.ts';
 import { chooseHost, type Order } from '../hosting/choice.ts';
 import { assertWithinQuota, demandOf } from '../hosting/quotas.ts';
@@ -77,6 +78,7 @@ export async function insertRangeFromTemplate(
     blueprint,
   );
   await copyDocuments(tx, held.captureId, started.VpcId);
+  await containMalware(tx, { organisationId: launch.organisationId, id: started.VpcId });
   return started;
 }
 

@@ -13,6 +13,7 @@ import events from './events.ts';
 import fairScoring from './fair-scoring.ts';
 import imageImports from './image-imports.ts';
 import launchValues from './launch-values.ts';
+import malwareRanges from './malware-ranges.ts';
 import people from './people.ts';
 import playbooks from './playbooks.ts';
 import pulls from './pulls.ts';
@@ -23,6 +24,7 @@ import settings from './settings.ts';
 import signIn from './sign-in.ts';
 import teamCodes from './team-codes.ts';
 import teamRanges from './team-ranges.ts';
+import unreachableSystems from './unreachable-systems.ts';
 import versionDocuments from './version-documents.ts';
 import virtualMachines from './virtual-machines.ts';
 import vpn from './vpn.ts';
@@ -57,4 +59,6 @@ export const migrations: Record<string, string> = {
   diskAccounts,
   versionDocuments,
   fairScoring,
+  malwareRanges,
+  unreachableSystems,
 };

@@ -114,6 +114,8 @@ interface SystemColumns extends Reconciled {
   fellAtRevision: number | null;
   /** Whether it has ever come up. */
   launched: Generated<boolean>;
+  /** It did not answer after its last boot, and has not since. */
+  unreachable: Generated<boolean>;
   launchedBy: string | null;
   createdAt: Generated<Date>;
 }

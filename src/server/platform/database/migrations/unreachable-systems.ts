@@ -1,0 +1,3 @@
+export default `
+alter table systems add column unreachable boolean not null default false;
+`;
