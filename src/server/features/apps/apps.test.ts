@@ -16,6 +16,7 @@ import { createImage } from '../../../contract/custom-images/endpoints.ts';
 import { getRange, setPower } from '../../../contract/ranges/endpoints.ts';
 import { updateRange } from '../../../contract/templates/endpoints.ts';
 import { addPermissions, removePermission } from '../../../contract/users/permissions.ts';
+import { APP_REQUESTS } from '../../platform/http/allowances.ts';
 import { heldRangeIds } from '../settings/activity.ts';
 
 const WEB = '10.10.0.20';
@@ -105,6 +106,22 @@ describe('under *.localhost', () => {
     expect(new Set(dial.mock.calls.filter(([id]) => id === VpcId).map(String))).toEqual(
       new Set([`${VpcId},${WEB},80`]),
     );
+  });
+
+  test('a user has so many requests to apps open, and each is given back when it ends', async () => {
+    const { student, open } = await aRangeWithApp(server);
+    const tab = await open();
+    const caller = { key: student.userId, tier: 'user' } as const;
+    const useUp = (count: number) => server.services.traffic.allowances.claim(APP_REQUESTS, caller, count);
+
+    const release = useUp(APP_REQUESTS.most.user - 5);
+    for (let n = 0; n < 20; n += 1) expect((await tab.get()).status).toBe(200);
+    release();
+    await vi.waitFor(() => useUp(APP_REQUESTS.most.user), 10_000);
+    expect(await tab.get()).toMatchObject({
+      status: 429,
+      text: expect.stringContaining('You have 256 requests to apps open'),
+    });
   });
 
   test('a ticket works once, for a minute, at its own app', async () => {
