@@ -40,6 +40,8 @@ export interface DesiredSystem extends Subject {
   launched: boolean;
   /** It did not answer after its last boot, and has not since. */
   unreachable: boolean;
+  /** The host has made the disk of the present generation, so a system that it lacks has lost that disk. */
+  diskMade: boolean;
   state: SystemState;
   spec: SystemSpec;
   hostPublicKey: string;

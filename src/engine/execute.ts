@@ -260,6 +260,8 @@ async function executeSystemStep(context: Context, system: DesiredSystem, step: 
       return store.recoverSystem(system, step.fell);
     case 'acceptPowerOff':
       return store.acceptPowerOff(system);
+    case 'acceptTermination':
+      return store.acceptTermination(system);
     case 'remove':
       await onHost(context, system, 'Remove', (work) => provider.removeSystem(range.id, system.id, work));
       return store.forgetSystem(system);

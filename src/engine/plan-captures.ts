@@ -16,6 +16,8 @@ function planCapture(range: DesiredRange, capture: DesiredCapture): CaptureStep[
   const abandon = (reason: string): CaptureStep[] => [{ do: 'abandonCapture', capture, reason }];
 
   if (systems.length < capture.disks.length) return abandon('A system was deleted before its disk was saved');
+  const lost = systems.find(({ state }) => state === 'terminated');
+  if (lost) return abandon(`${lost.name} was terminated before its disk was saved`);
   if (systems.some(({ settled }) => !settled)) return [];
   // An original is a launch that went well, scripts and all. Other captures take whatever came up.
   const failed = systems.find(

@@ -11,6 +11,7 @@ import {
   type PlaybookStep,
   planPlaybooks,
 } from './plan-playbooks.ts';
+import { isNewlyTerminated, planTermination } from './plan-terminations.ts';
 import { planVpn, VPN_LANE, type VpnStep } from './plan-vpn.ts';
 import type { NetworkSpec, ObservedRange, ObservedSystem } from './provider.ts';
 
@@ -38,6 +39,7 @@ export type SystemStep =
   | { do: 'settle'; state: SystemState; failure?: string }
   | { do: 'recover'; fell: boolean }
   | { do: 'acceptPowerOff' }
+  | { do: 'acceptTermination' }
   | { do: 'remove' };
 
 /** Steps in one lane run in order. Lanes run side by side, and each has one runner at a time. */
@@ -138,6 +140,8 @@ function planSystem(
   const seen = observed.systems[system.id];
   const steps: SystemStep[] = [];
 
+  const termination = planTermination(system, observed);
+  if (termination) return termination;
   if (system.state === 'launch failed') return steps;
   if (system.deleted) return [{ do: 'remove' } as const];
   if (system.adminBox) {
@@ -172,7 +176,9 @@ export function planRange(range: DesiredRange, observed: ObservedRange): Lane[] 
   const network = networkOf(range, observed);
   const networkReady = observed.networkVersion === network.version;
   const rangeSteps: RangeStep[] = [];
-  if (!networkReady && !range.failed) rangeSteps.push({ do: 'ensureNetwork', network });
+  // Mending the network would launch a new admin box, which nobody has asked for.
+  const adminBoxLost = range.systems.some((system) => system.adminBox && isNewlyTerminated(system, observed));
+  if (!networkReady && !range.failed && !adminBoxLost) rangeSteps.push({ do: 'ensureNetwork', network });
   if (!range.settled) rangeSteps.push({ do: 'settleRange' });
 
   const unfinished = new Set(

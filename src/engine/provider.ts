@@ -76,6 +76,8 @@ export interface ObservedRange {
   systems: Record<string, ObservedSystem>;
   /** A system's disk cannot be made before its subnet. */
   disksNeedNetwork?: boolean;
+  /** Present where others can terminate instances. A system that is missing there has lost its disk. */
+  terminations?: { adminBoxGone: boolean };
 }
 
 /** Given to every step. An aborted step should return soon; it need not undo anything. */

@@ -41,6 +41,8 @@ export interface Store {
   recoverSystem(system: DesiredSystem, fell: boolean): Promise<void>;
   /** Makes "off" the wanted state of a system that was powered off from inside. */
   acceptPowerOff(system: DesiredSystem): Promise<void>;
+  /** Makes "off" the wanted state of a system whose instance was terminated by someone else, and says so. */
+  acceptTermination(system: DesiredSystem): Promise<void>;
   /** Gives a system whose resize has failed its former size, and starts over. False if there is nothing to undo. */
   undoResize(system: DesiredSystem, cause: string, options: { diskUnchanged: boolean }): Promise<boolean>;
   /** Gives the reason instead, if the image does not fit the organisation's storage limit. */

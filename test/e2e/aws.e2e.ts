@@ -191,6 +191,16 @@ test('an account is connected, hosts a range and its template, and is forgotten 
     );
     await expectAccessible(page);
     await button(page, 'Cancel').click();
+
+    await page.goto(rangePage);
+    await expectState(systemRow(page, 'dc'), 'stopped');
+    const instances = await double.instances({ account: ACCOUNT });
+    await double.terminate(instances.find(({ windows }) => windows)!.id, { account: ACCOUNT });
+    await expectState(systemRow(page, 'dc'), 'terminated');
+    await expectAccessible(page);
+    await button(page, 'Start dc').click();
+    await confirm(page, 'Start');
+    await expectState(systemRow(page, 'dc'), 'running');
   });
 
   await test.step('delete the range, which leaves only the AMIs of the template and the image', async () => {
@@ -202,6 +212,18 @@ test('an account is connected, hosts a range and its template, and is forgotten 
     await button(page, 'Sweep').click();
     await expect(page.getByText('Nothing is left over')).toBeVisible(BOOT);
     await expectAccessible(page);
+  });
+
+  await test.step("a restore's pause stands above every page until it is resumed", async () => {
+    await server.services.installation.change({ paused: ['aws'] });
+    await server.services.aws.sync();
+    await expect(page.getByText('AWS is paused', { exact: true })).toBeVisible();
+    await expect(page.getByText('Connected!')).toBeHidden();
+    await expectAccessible(page);
+    await button(page, 'Resume AWS').click();
+    await confirm(page, 'Resume');
+    await expect(page.getByText('Connected!')).toBeVisible();
+    await expect(page.getByText('AWS is paused')).toHaveCount(0);
   });
 
   await test.step('forget', async () => {

@@ -54,7 +54,7 @@ function awaitRest(rig: Rig) {
 /** Does what a person would about each failure, once. */
 export async function comeToRest(rig: Rig) {
   for (const { VpcId, Systems } of await awaitRest(rig)) {
-    const deleting = Systems.every(({ State }) => State === 'terminated');
+    const deleting = Systems.every(({ State }) => State === 'deleting');
     await (deleting ? rig.call(deleteRange, { vpcId: VpcId }) : rig.call(retryRange, { VpcId }));
   }
   expect(await awaitRest(rig), 'the ranges that Retry did not mend').toEqual([]);

@@ -6,6 +6,7 @@ import { pino } from 'pino';
 import { syncFolder } from '../../os/durable-file.ts';
 import { run } from '../../os/run.ts';
 import { MEMBERS } from '../../server/features/backup/pack.ts';
+import { pauseRestored } from '../../server/features/backup/paused.ts';
 import type { Config } from '../../server/platform/config.ts';
 import { serverFolderOf } from '../../server/platform/data-folder.ts';
 import { connect } from '../../server/platform/database/database.ts';
@@ -56,7 +57,10 @@ async function fill(
     cwd: draft,
   });
   const database = await connect({ url, embeddedFolder: join(draft, 'db') }, pino({ level: 'silent' }));
-  await load(database, linesIn(join(draft, MEMBERS.dump)), restoreDisks).finally(database.close);
+  await load(database, linesIn(join(draft, MEMBERS.dump)), async (tx) => {
+    await pauseRestored(tx);
+    await restoreDisks?.();
+  }).finally(database.close);
   await rm(join(draft, MEMBERS.dump));
   await run(['sync', '-f', draft]);
 }

@@ -55,6 +55,6 @@ export const restoreCommand = new Command('restore')
       failing('The restore failed'),
     );
     return say(
-      `Restored the backup of ${takenAt} into ${config.data}. Start Tiltyard, and ranges that were on come back.`,
+      `Restored the backup of ${takenAt} into ${config.data}. Start Tiltyard, and ranges that were on come back.\nAWS and mail stay paused until an operator resumes them in the console.`,
     );
   });

@@ -6,6 +6,7 @@ import { useEffect } from 'react';
 import { useLiveChanges } from '../api/changes.ts';
 import { useSameSignIn } from '../api/same-sign-in.ts';
 import { useUser } from '../features/auth/user.ts';
+import { PausedNotices } from '../features/operator/PausedNotices.tsx';
 import { Logo } from '../ui/Logo.tsx';
 import { useLeavingQuestion } from '../ui/unsaved-work.ts';
 import { LazyJump } from './LazyJump.tsx';
@@ -98,6 +99,7 @@ export function Shell() {
         </div>
       </aside>
       <main id="content" className={classes.content}>
+        <PausedNotices />
         <Outlet />
       </main>
       {jumping && <LazyJump onClose={jump.close} />}

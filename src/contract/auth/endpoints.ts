@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { anyone, globalAbilities, signedIn } from '../access.ts';
 import { get, post } from '../endpoint.ts';
 import { name, nothing } from '../fields.ts';
+import { pausable } from '../operator/paused.ts';
 import { passwordProblem } from './passwords.ts';
 
 /** Addresses are trimmed and compared without case. */
@@ -101,6 +102,7 @@ export const getUserInfo = get('staticuserinfo', {
       .optional()
       .describe('Where the sidebar leads in place of the built-in manual'),
     HostingSetup: z.object({ Hosting: z.boolean().describe('Whether some hosting is ready') }),
+    Paused: z.array(pausable).optional().describe('What a restore has paused, for managers'),
     AWS: z
       .object({ AccountId: z.string(), StackId: z.string().optional() })
       .optional()

@@ -31,10 +31,14 @@ export function snapshotDeleteProblem({ SnapId, Pending }: Pick<Snapshot, 'SnapI
   return SnapId === ORIGINAL ? 'The original snapshot cannot be deleted' : snapshotProblem({ Pending });
 }
 
-/** A system in transition is waited for. One that failed or is going has no disk to save. */
+/** A system in transition is waited for. One that failed, is going or is gone has no disk to save. */
 export const captureProblem = (state: SystemState): Problem =>
-  state === 'launch failed' || state === 'terminated' ? systemActionProblem('change', state) : undefined;
+  state === 'launch failed' || state === 'deleting' || state === 'terminated'
+    ? systemActionProblem('change', state)
+    : undefined;
 
-/** A revert may well be what mends a system that no longer boots. */
+/** A revert may well be what mends a system that no longer boots, or has lost its disk. */
 export const revertProblem = (state: SystemState): Problem =>
-  state === 'launch failed' || state === 'paused' ? undefined : systemActionProblem('change', state);
+  state === 'launch failed' || state === 'paused' || state === 'terminated'
+    ? undefined
+    : systemActionProblem('change', state);

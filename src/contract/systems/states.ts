@@ -20,6 +20,7 @@ export const systemState = z.enum([
   'not found',
   'terminated',
   'launch failed',
+  'deleting',
 ]);
 export type SystemState = z.infer<typeof systemState>;
 
@@ -39,6 +40,7 @@ const RESTING: readonly SystemState[] = [
   'stopped',
   'readonly',
   'not found',
+  'terminated',
   'launch failed',
 ];
 
@@ -50,7 +52,7 @@ export const offersStart = (state: SystemState) =>
   state === 'stopped' || state === 'not found' || state === 'terminated';
 
 const allowedStates = {
-  start: ['stopped', 'stopping', 'not found'],
+  start: ['stopped', 'stopping', 'not found', 'terminated'],
   stop: ['running', 'unreachable', 'paused', 'starting', 'pending', 'configuring'],
   reboot: ['running', 'unreachable', 'paused'],
   retry: ['launch failed'],
@@ -64,7 +66,8 @@ const stateInWords: Partial<Record<SystemState, string>> = {
   paused: "is paused, because it was filling the host's disk",
   modifytype: 'is being resized',
   modifynetwork: 'is changing its network',
-  terminated: 'is being deleted',
+  terminated: 'was terminated in AWS',
+  deleting: 'is being deleted',
   'not found': 'was not found on its host',
   'launch failed': 'failed to launch',
 };

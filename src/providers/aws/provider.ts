@@ -64,6 +64,7 @@ export function createAwsProvider(options: AwsOptions) {
       vpnVersion: (isUp(adminBox) && tagOf(adminBox, 'vpn')) || undefined,
       systems: Object.fromEntries(entries),
       disksNeedNetwork: true,
+      terminations: { adminBoxGone: !adminBox },
     };
   }
 

@@ -66,6 +66,7 @@ function desiredSystem(
     deleted: system.deleted,
     launched: system.launched,
     unreachable: system.unreachable,
+    diskMade: system.madeGeneration === diskGeneration,
     state: system.state,
     spec: withVersions(spec, system.boot),
     hostPublicKey: system.hostPublicKey,

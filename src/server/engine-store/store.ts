@@ -32,6 +32,16 @@ const sameSystem = (db: Db, system: DesiredSystem) =>
 const sameRange = (db: Db, range: DesiredRange) =>
   db.updateTable('ranges').where('id', '=', range.id).where('revision', '=', range.revision);
 
+/** For what happens to a system without anyone having asked. */
+async function openOwnOperation(tx: Db, system: DesiredSystem, title: string) {
+  const range = await tx
+    .selectFrom('ranges')
+    .select(['id', 'organisationId'])
+    .where('id', '=', system.rangeId)
+    .executeTakeFirstOrThrow();
+  return openOperation(tx, { range, title, userId: null });
+}
+
 export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs' | 'contests'>): Store {
   const { db, changes } = sources;
   const announce = (rangeId: string) => announceRange(sources, rangeId);
@@ -91,7 +101,8 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
       await collectSoon(sources);
     },
 
-    showSystem: (system, state) => updateSystem(system, { state, launched: true }),
+    showSystem: (system, state) =>
+      updateSystem(system, { state, launched: true, madeGeneration: system.spec.diskGeneration }),
 
     settleSystem: (system, state, failure) =>
       updateSystem(system, {
@@ -100,16 +111,12 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
         failure: failure ?? null,
         sizeBefore: null,
         launched: system.launched || state === 'running',
+        madeGeneration: state === 'launch failed' ? undefined : system.spec.diskGeneration,
       }),
 
     async recoverSystem(system, fell) {
       await db.transaction().execute(async (tx) => {
-        const range = await tx
-          .selectFrom('ranges')
-          .select(['id', 'organisationId'])
-          .where('id', '=', system.rangeId)
-          .executeTakeFirstOrThrow();
-        const operationId = await openOperation(tx, { range, title: `Restart ${system.name}`, userId: null });
+        const operationId = await openOwnOperation(tx, system, `Restart ${system.name}`);
         await sameSystem(tx, system)
           .set({
             ...handedOver(operationId),
@@ -138,6 +145,20 @@ export function createStore(sources: Sources & Pick<Services, 'changes' | 'jobs'
     },
 
     recordAnswer: (system) => updateSystem(system, { unreachable: false }),
+
+    async acceptTermination(system) {
+      const failure = `Its instance was terminated outside Tiltyard${system.adminBox ? '' : ', and its disk is gone'}`;
+      await db.transaction().execute(async (tx) => {
+        const { numUpdatedRows } = await sameSystem(tx, system)
+          .set({ power: 'off', state: 'terminated', settled: true, failure, changedAt: NOW })
+          .executeTakeFirst();
+        // Work under way fails with it. Otherwise an operation of its own tells of it in the range's activity.
+        if (numUpdatedRows === 0n || !system.settled) return;
+        const operationId = await openOwnOperation(tx, system, `${system.name} was terminated`);
+        await sameSystem(tx, system).set({ operationId }).execute();
+      });
+      announce(system.rangeId);
+    },
 
     recordHostKey: (system, hostPublicKey) => updateSystem(system, { hostPublicKey }),
 

@@ -1,7 +1,7 @@
 import type { Provider } from '../../engine/provider.ts';
 import type { Db } from './database/database.ts';
 
-const COLUMNS = ['localPrices', 'egressAllowed'] as const;
+const COLUMNS = ['localPrices', 'egressAllowed', 'paused'] as const;
 
 /** What the operator set for the whole installation. It is kept in memory, since one server serves it. */
 export async function loadInstallation(db: Db) {
@@ -9,10 +9,10 @@ export async function loadInstallation(db: Db) {
   return {
     settings: () => settings,
 
-    async change({ localPrices, egressAllowed }: Partial<typeof settings>) {
+    async change({ localPrices, ...plain }: Partial<typeof settings>) {
       settings = await db
         .updateTable('installationSettings')
-        .set({ localPrices: localPrices && JSON.stringify(localPrices), egressAllowed })
+        .set({ localPrices: localPrices && JSON.stringify(localPrices), ...plain })
         .returning(COLUMNS)
         .executeTakeFirstOrThrow();
     },

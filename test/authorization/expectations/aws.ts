@@ -1,5 +1,6 @@
 import * as api from '../../../src/contract/aws/endpoints.ts';
 import { getHostChoices } from '../../../src/contract/hosting.ts';
+import { resumePaused } from '../../../src/contract/operator/paused.ts';
 import { expectation, type Role } from '../world.ts';
 
 // This server has no way to AWS, and no organisation has an account.
@@ -28,5 +29,6 @@ export default [
   expectation(api.forgetAws, withoutAccount),
   expectation(api.listOrphans, withoutAccount),
   expectation(api.removeOrphans, { ...withoutAccount, input: () => ({ Owners: ['vpc-0'] }) }),
+  expectation(resumePaused, { allowed: 'operator', input: () => ({ What: 'aws' as const }) }),
   expectation(getHostChoices, { allowed: ['outsider', 'creator', 'manager', 'operator'], input: () => ({}) }),
 ];

@@ -51,7 +51,7 @@ export function ForgetButton({ account }: { account: AwsAccount }) {
         <Stack gap="xs">
           <Text>
             No range can be launched there afterwards.
-            {hasLibrary && ` Its ${library} are deleted with their AMIs, and events that use them lose them.`}
+            {hasLibrary && ` Its ${library} are deleted with their AMIs.`}
           </Text>
           <StillBilled billed={[]} sweep={sweep} />
           {stack}

@@ -3,13 +3,23 @@ import type { System } from '../../../contract/systems/entities.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { RetryButton } from '../ranges/RetryButton.tsx';
 
-export const LaunchFailure = ({ range, system }: { range: Range; system: System }) =>
-  system.State === 'launch failed' && (
-    <Notice
-      tone="critical"
-      title={`${system.Name} failed to launch`}
-      action={<RetryButton range={range} system={system} />}
-    >
-      {system.Failure}
-    </Notice>
+export function LaunchFailure({ range, system }: { range: Range; system: System }) {
+  if (system.State === 'terminated') {
+    return (
+      <Notice tone="critical" title={`${system.Name} was terminated`}>
+        {system.Failure}. Start it{!system.AdminBox && ' for a new disk, or revert it to a snapshot'}.
+      </Notice>
+    );
+  }
+  return (
+    system.State === 'launch failed' && (
+      <Notice
+        tone="critical"
+        title={`${system.Name} failed to launch`}
+        action={<RetryButton range={range} system={system} />}
+      >
+        {system.Failure}
+      </Notice>
+    )
   );
+}

@@ -52,6 +52,20 @@ function PowerButton({ range, system, command }: Props & { command: keyof typeof
       onConfirm: () => power.mutateAsync(input),
     });
 
+  const askForNewDisk = () =>
+    confirm({
+      title: `Start ${system.Name} on a new disk?`,
+      message: 'It comes back as its launch left it. To get later work back, revert it to a snapshot first.',
+      confirmLabel: 'Start',
+      onConfirm: () => power.mutateAsync(input),
+    });
+
+  function act() {
+    if (system.AdminBox && command === 'stop') askFirst();
+    else if (!system.AdminBox && system.State === 'terminated') askForNewDisk();
+    else power.mutate(input);
+  }
+
   return (
     <IconButton
       label={`${label} ${system.Name}`}
@@ -62,7 +76,7 @@ function PowerButton({ range, system, command }: Props & { command: keyof typeof
           ? (rangeActionProblem('power', range.State) ?? systemActionProblem(command, system.State))
           : 'Limited permission does not include power'
       }
-      onClick={system.AdminBox && command === 'stop' ? askFirst : () => power.mutate(input)}
+      onClick={act}
     />
   );
 }

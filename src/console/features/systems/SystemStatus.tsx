@@ -8,6 +8,7 @@ const tones: Partial<Record<SystemState, Tone>> = {
   unreachable: 'critical',
   stopped: 'critical',
   'launch failed': 'critical',
+  terminated: 'critical',
   paused: 'warning',
   stopping: 'warning',
   storing: 'warning',

@@ -66,7 +66,15 @@ function NotLaunched({ own }: { own: OwnRange }) {
 function Trouble({ range }: { range: Range }) {
   const { refusal, ...launch } = useLaunch(range);
   const failed = range.State === 'Failed' || range.Systems.some(({ State }) => State === 'launch failed');
-  const off = range.State === 'Stopped' || range.Systems.some(({ State }) => State === 'stopped');
+  const off =
+    range.State === 'Stopped' ||
+    range.Systems.some(({ State }) => State === 'stopped' || State === 'terminated');
+  if (range.Systems.some(({ State, AdminBox }) => State === 'terminated' && !AdminBox))
+    return (
+      <Notice tone="critical">
+        A system in your range was terminated in AWS. The event's manager can bring it back.
+      </Notice>
+    );
   if (!failed && !off) return null;
   const button = (
     <ActionButton size="xs" icon={IconPlayerPlay} {...launch}>

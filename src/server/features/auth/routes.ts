@@ -1,9 +1,10 @@
 import * as api from '../../../contract/auth/endpoints.ts';
-import { globalAbilitiesOf } from '../../access/policy.ts';
+import { globalAbilitiesOf, manages } from '../../access/policy.ts';
 import { clearSessionCookie } from '../../platform/http/credentials.ts';
 import { type Feature, handle } from '../../platform/http/routes.ts';
 import { canMail } from '../../platform/mail/mail.ts';
 import { accountOf } from '../aws/account.ts';
+import { pausedParts } from '../backup/paused.ts';
 import { eventIdsOf } from '../events/lists.ts';
 import { hostingReady } from '../hosting/hosts.ts';
 import { grantedRangeIds } from '../users/granted-ranges.ts';
@@ -18,9 +19,9 @@ import { welcome } from './welcome.ts';
 export const auth: Feature = {
   jobs: [pruneSessions, mailResetCode],
   routes: [
-    handle(api.getSignInOptions, async ({ db, config }) => ({
+    handle(api.getSignInOptions, async ({ db, config, installation }) => ({
       setupRequired: await setupRequired(db),
-      sendsMail: canMail({ config }),
+      sendsMail: canMail({ config, installation }),
       signUp: config.signUp === 'on',
       termsUrl: config.termsUrl,
       privacyUrl: config.privacyUrl,
@@ -71,6 +72,7 @@ export const auth: Feature = {
         Limits: { CertLimit: organisation.certLimit },
         KnowledgeBaseUrl: services.config.knowledgeBaseUrl,
         HostingSetup: { Hosting: await hostingReady(services, actor.organisationId) },
+        Paused: manages(actor) ? pausedParts(services) : undefined,
         AWS: aws && { AccountId: aws.accountId, StackId: aws.stackId ?? undefined },
         abilities,
       };

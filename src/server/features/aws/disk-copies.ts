@@ -44,6 +44,7 @@ export function createDiskCopier(needs: Needs) {
   async function copy(diskId: string, host: string) {
     const [disk] = await disksSeenFrom(db, [diskId], host);
     if (disk?.status !== 'pending') return;
+    if (aws.isPaused()) throw new HostUnavailableError('AWS is paused');
     const going = db
       .selectFrom('discardedDisks')
       .select('id')

@@ -5,6 +5,7 @@ import type { Db } from '../../platform/database/database.ts';
 import type { AwsAccountRow } from '../../platform/database/tables/aws.ts';
 import type { Secrets } from '../../platform/secrets.ts';
 import { awsHostId } from '../hosting/names.ts';
+import { pausedGateway } from './paused.ts';
 
 export function placeIn(account: AwsAccountRow, region: string, secrets: Secrets): AwsPlace {
   const { organisationId, accountId, roleArn: arn, externalId } = account;
@@ -38,7 +39,12 @@ export function createAwsHosts({ db, secrets, changes, loadGateway, providers, e
   const stopping = new AbortController();
   let lastSync = Promise.resolve();
   let loaded: Promise<AwsGateway> | undefined;
-  const gateway = () => (loaded ??= loadGateway());
+  let paused = false;
+
+  async function gateway() {
+    const real = await (loaded ??= loadGateway());
+    return paused ? pausedGateway(real) : real;
+  }
 
   /** A range shows why its host cannot be used. */
   const announceRanges = ({ ownerId }: AwsPlace) =>
@@ -55,9 +61,12 @@ export function createAwsHosts({ db, secrets, changes, loadGateway, providers, e
     const wanted = accounts.flatMap((account) =>
       account.regions.map((region) => placeIn(account, region, secrets)),
     );
+    const settings = await db.selectFrom('installationSettings').select('paused').executeTakeFirstOrThrow();
+    const switched = paused !== settings.paused.includes('aws');
+    paused = settings.paused.includes('aws');
     // Each connection has a launch key of its own, which tells it from an earlier one of the same name.
     for (const [id, { place }] of open)
-      if (!wanted.some((each) => each.id === id && each.launchKey === place.launchKey)) close(id);
+      if (switched || !wanted.some((each) => each.id === id && each.launchKey === place.launchKey)) close(id);
     for (const place of wanted.filter(({ id }) => !open.has(id))) {
       const opened = (await gateway()).openProvider(place);
       opened.provider.subscribe((event) => {
@@ -66,14 +75,17 @@ export function createAwsHosts({ db, secrets, changes, loadGateway, providers, e
       });
       providers.set(place.id, equip(opened.provider));
       open.set(place.id, { place, close: opened.close });
+      if (switched) announceRanges(place);
     }
     tell({ type: 'hosting' });
+    if (switched && !paused) tell({ type: 'reconnected' });
   }
 
   return {
     gateway,
     /** Aborted when the server stops. */
     signal: stopping.signal,
+    isPaused: () => paused,
     placeOf: (host: string) => open.get(host)?.place,
     /** Call once a change to an account has committed. Calls take turns. */
     sync: () => (lastSync = lastSync.then(sync, sync)),

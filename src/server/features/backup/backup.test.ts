@@ -75,6 +75,11 @@ beforeAll(async () => {
     select ${team.teamId}, repeat('x', 3000), now() from generate_series(1, 450)`.execute(db);
   await jobs.enqueue(db, sendMail, { sealed: 'later' }, { startAfter: new Date('2100-01-01') });
   await takeBackup(config.data, backup, quietly);
+  // A restore changes this one value.
+  await db
+    .updateTable('installationSettings')
+    .set({ paused: ['mail'] })
+    .execute();
   contents = await contentsOf(db);
 });
 

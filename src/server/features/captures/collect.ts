@@ -35,7 +35,7 @@ const discardUnnamedDisks = (db: Db) =>
     on conflict do nothing
   `.execute(db);
 
-export async function removeDiscardedDisks(db: Db, provider: Provider) {
+async function removeDiscardedDisks(db: Db, provider: Provider) {
   const rows = await db.selectFrom('discardedDisks').select('id').where('host', '=', provider.id).execute();
   const ids = rows.map(({ id }) => id);
   if (ids.length === 0) return;

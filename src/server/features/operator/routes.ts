@@ -1,7 +1,9 @@
 import { isCidr, normalCidr } from '../../../contract/network/addresses.ts';
 import * as api from '../../../contract/operator/endpoints.ts';
+import { resumePaused } from '../../../contract/operator/paused.ts';
 import { everyone } from '../../platform/changes.ts';
 import { type Feature, handle } from '../../platform/http/routes.ts';
+import { resume } from '../backup/paused.ts';
 import { providerOf } from '../hosting/hosts.ts';
 import { sizeOfType } from '../systems/catalog.ts';
 import { listOperators, setOperator } from './operators.ts';
@@ -15,6 +17,7 @@ export const operator: Feature = {
     handle(api.updateOrganisation, organisations.updateOrganisation),
     handle(api.inviteManager, organisations.inviteManager),
     handle(api.setOperator, setOperator),
+    handle(resumePaused, resume),
 
     handle(api.getInstallation, async ({ db, config, providers, installation }) => ({
       Operators: await listOperators(db),

@@ -22,7 +22,7 @@ async function wantDeleted(tx: Tx, { rangeId, userId, force }: Request) {
   await wantRange({ tx, operationId }, rangeId, { deletion: force ? 'forced' : 'requested' });
   await tx
     .updateTable('systems')
-    .set({ state: 'terminated', failure: null })
+    .set({ state: 'deleting', failure: null })
     .where('rangeId', '=', rangeId)
     .execute();
   return operationId;

@@ -11,6 +11,7 @@ import { RETRY_TITLE } from '../operations/operations.ts';
 import { failedLaunchJobs, retryLaunchPlaybooks } from '../playbooks/at-launch.ts';
 import { failedOriginalOf, retakeOriginal } from '../snapshots/original.ts';
 import { type FullSystem, scriptUnfinished, systemsOf } from '../systems/queries.ts';
+import { renewTerminatedDisks } from '../systems/terminated.ts';
 import { changeRange, freshBoot, type RangeChange, wantRange, wantSystems } from './intent.ts';
 import { assertHostHasRoom, assertWithinLimits } from './limits.ts';
 import { rangeStateOf } from './present.ts';
@@ -23,8 +24,11 @@ const switches = {
 
 type Power = keyof typeof switches;
 
+/** A terminated system comes back without its disk, so only a request that names it brings it back. */
 function pick(systems: FullSystem[], ids: string[] | undefined) {
-  const picked = ids ? systems.filter(({ id }) => ids.includes(id)) : systems;
+  const picked = systems.filter(({ id, state, adminBox }) =>
+    ids ? ids.includes(id) : state !== 'terminated' || adminBox,
+  );
   if (ids && picked.length < new Set(ids).size) throw systemNotFound();
   return picked;
 }
@@ -73,6 +77,7 @@ export async function setPower(services: Services, { range, userId, systemIds }:
     if (problem) throw new ApiError('wrong_state', problem);
 
     const chosen = systemsToSwitch(change.systems, power, systemIds);
+    await renewTerminatedDisks(change.tx, chosen);
     await wantSystems(change, chosen, switches[power].wanted);
     if (toStart > 0) await assertWithinLimits(change.tx, range.organisationId);
   });
@@ -132,7 +137,7 @@ export function retry(services: Services, { range, userId, systemIds }: Request)
     ];
     await retakeOriginal(change.tx, range.id, change.operationId);
     const started = await resumeConfiguring(change, unconfigured);
-    await wantSystems(change, deleted, { state: 'terminated' });
+    await wantSystems(change, deleted, { state: 'deleting' });
     await wantSystems(change, kept, { ...freshBoot, state: 'pending' });
     if (kept.length + started.length === 0) return;
     await assertMayHost(change.tx, range);

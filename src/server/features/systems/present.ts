@@ -10,7 +10,7 @@ import { consoleEntryOf, presentCredential } from './credentials.ts';
 import { type FullSystem, primaryAddressOf, scriptOf } from './queries.ts';
 
 export function powerStateOf({ power, state }: Pick<SystemRow, 'power' | 'state'>): PowerState {
-  if (state === 'stopping' || state === 'terminated') return 'stopping';
+  if (state === 'stopping' || state === 'deleting') return 'stopping';
   if (power === 'off' || state === 'launch failed') return 'stopped';
   return BOOTING.includes(state) ? 'pending' : 'running';
 }

@@ -64,7 +64,7 @@ export const systems: Feature = {
       if (system.adminBox) throw new ApiError('wrong_state', 'The Admin Box cannot be deleted');
       const request = { rangeId: range.id, userId: actor.userId, title: `Delete ${system.name}` };
       return changeRange(services, request, async (change) => {
-        await wantSystems(change, [system], { deleted: true, power: 'off', state: 'terminated' });
+        await wantSystems(change, [system], { deleted: true, power: 'off', state: 'deleting' });
         if (system.failure) await retakeOriginal(change.tx, range.id, change.operationId);
       });
     }),

@@ -108,12 +108,12 @@ async function insertAll(tx: Tx, lines: AsyncIterable<string>) {
 
 /**
  * Fills an empty database, all or nothing. A dump from an older version goes into the tables that it came
- * from, which are then migrated. `beforeCommit` can still call it off, by throwing.
+ * from, which are then migrated. `beforeCommit` can still change it, or call it off, by throwing.
  */
 export async function load(
   { db, pool }: Awaited<ReturnType<typeof connect>>,
   lines: AsyncIterableIterator<string>,
-  beforeCommit?: () => Promise<void>,
+  beforeCommit?: (tx: Tx) => Promise<void>,
 ) {
   if (!(await isEmpty(db)))
     throw new StartError('The database in DATABASE_URL is not empty. Make a new one for this installation.');
@@ -130,6 +130,6 @@ export async function load(
     await storeJobs(tx);
     await migrate(tx);
     await sql`analyze ${sql.join((await tablesOf(tx)).map((table) => sql.id(table)))}`.execute(tx);
-    await beforeCommit?.();
+    await beforeCommit?.(tx);
   });
 }

@@ -1,15 +1,30 @@
 import type { Db } from '../database/database.ts';
-import { job } from '../jobs.ts';
+import { type Job, job } from '../jobs.ts';
 import type { Services } from '../services.ts';
-import { deliver, type Mail } from './smtp.ts';
+import { deliver, isMailPaused, type Mail } from './smtp.ts';
 
-export const canMail = ({ config }: Pick<Services, 'config'>) => config.smtpUrl !== undefined;
+const PAUSED_WAIT_MS = 60_000;
+
+/** While a restore's pause lasts, all goes as it does without a mail server. */
+export const canMail = (services: Pick<Services, 'config' | 'installation'>) =>
+  services.config.smtpUrl !== undefined && !isMailPaused(services);
 
 /** The queue keeps finished jobs for days, and mail carries passwords and codes, so a job holds it sealed. */
-export const sendMail = job<{ sealed: string }>('send-mail', async (services, { sealed }) => {
-  const [failure] = await deliver(services, [JSON.parse(services.secrets.open(sealed)) as Mail]);
-  if (failure && !failure.final) throw new Error(failure.reason);
-});
+export const sendMail: Job<{ sealed: string }> = job<{ sealed: string }>(
+  'send-mail',
+  async (services, { sealed }) => {
+    // It is stored anew, since a job that fails has only so many tries.
+    if (isMailPaused(services))
+      return services.jobs.enqueue(
+        services.db,
+        sendMail,
+        { sealed },
+        { startAfter: new Date(Date.now() + PAUSED_WAIT_MS) },
+      );
+    const [failure] = await deliver(services, [JSON.parse(services.secrets.open(sealed)) as Mail]);
+    if (failure && !failure.final) throw new Error(failure.reason);
+  },
+);
 
 /** For mail that nobody waits for. It is sent once `tx` commits, and never if that does not. */
 export const queueMail = (services: Pick<Services, 'jobs' | 'secrets'>, tx: Db, mail: Mail) =>

@@ -47,8 +47,18 @@ function failureOf(error: unknown): MailFailure {
   return { reason: `The mail server ${what}. ${messageOf(error)}`, final: (refusal ?? 0) >= 500 };
 }
 
+/** So it is after a restore, until an operator resumes it. */
+export const isMailPaused = ({ installation }: Pick<Services, 'installation'>) =>
+  installation.settings().paused.includes('mail');
+
 /** Hands mails to the SMTP server, and gives for each one its failure, or nothing if the server took it. */
-export async function deliver({ config, log }: Pick<Services, 'config' | 'log'>, mails: readonly Mail[]) {
+export async function deliver(
+  services: Pick<Services, 'config' | 'log' | 'installation'>,
+  mails: readonly Mail[],
+) {
+  if (isMailPaused(services))
+    return mails.map((): MailFailure => ({ reason: 'Mail is paused.', final: false }));
+  const { config, log } = services;
   const transport = connect(config);
   const from = config.mailFrom ?? { name: 'Tiltyard', address: `tiltyard@${new URL(config.url).hostname}` };
   const late = AbortSignal.timeout(BATCH_MS);

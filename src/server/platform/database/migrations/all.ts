@@ -1,5 +1,6 @@
 import accounts from './accounts.ts';
 import apps from './apps.ts';
+import awsLosses from './aws-losses.ts';
 import aws from './aws.ts';
 import captures from './captures.ts';
 import checks from './checks.ts';
@@ -61,4 +62,5 @@ export const migrations: Record<string, string> = {
   fairScoring,
   malwareRanges,
   unreachableSystems,
+  awsLosses,
 };

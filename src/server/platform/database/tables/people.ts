@@ -1,4 +1,5 @@
 import type { Generated } from 'kysely';
+import type { Pausable } from '../../../../contract/operator/paused.ts';
 import type { OptionalJson } from '../columns.ts';
 
 export interface PeopleTables {
@@ -7,6 +8,7 @@ export interface PeopleTables {
     /** Per hour, by system type. */
     localPrices: OptionalJson<Record<string, number>>;
     egressAllowed: Generated<string[]>;
+    paused: Generated<Pausable[]>;
     databaseId: Generated<string>;
   };
   auditEntries: {

@@ -97,6 +97,8 @@ interface SystemColumns extends Reconciled {
   >;
   /** Raising it throws the disk away and starts it again from its source. */
   diskGeneration: Generated<number>;
+  /** The last disk generation that the host has made. */
+  madeGeneration: number | null;
   /** The disk generation whose Windows password has been fetched, or given up on. */
   passwordGeneration: number | null;
   kernelAccess: Generated<boolean>;
