@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
-const HASH_TESTS = 'src/server/features/auth/password-hash.test.ts';
+const HASH_TESTS = 'src/server/people/auth/password-hash.test.ts';
 const NO_DATABASE = 'src/server/platform/**/{archives,audit-facts,yaml}.test.ts';
 const AUTHORIZATION_TESTS = 'test/authorization/*.test.ts';
 
@@ -44,7 +44,7 @@ export default defineConfig({
         alias: CHEAP_PASSWORDS,
       }),
       project('unit', 'setup-embedded.ts', ['src/**/*.test.ts'], {
-        exclude: ['src/server/features/**/!(password-hash).test.ts'],
+        exclude: ['src/server/!(platform)/**/!(password-hash).test.ts', 'src/server/*.test.ts'],
       }),
       // These are not part of `npm test`.
       // The first run installs moto.
@@ -61,6 +61,8 @@ export default defineConfig({
           hookTimeout: 900_000,
         },
       ),
+      // The cases that hold on every host, on the second of two daemons.
+      project('second-host', 'setup-machines.ts', ['test/conformance/*.test.ts'], { hookTimeout: 600_000 }),
       project('fuzz', 'setup-postgres.ts', ['{src,test}/**/*fuzz.test.ts'], {
         env: { TILTYARD_FUZZ: 'whole' },
         alias: CHEAP_PASSWORDS,

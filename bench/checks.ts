@@ -2,11 +2,11 @@
 // The arguments are the number of teams and the seconds in a round.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listTeamChecks, tryCheck } from '../src/contract/checks/endpoints.ts';
-import { createEvent, updateEvent, updateEventFlags } from '../src/contract/events/endpoints.ts';
-import { addTeam } from '../src/contract/events/teams.ts';
-import { deleteRange } from '../src/contract/ranges/endpoints.ts';
-import { getScores } from '../src/contract/scoring/endpoints.ts';
+import { listTeamChecks, tryCheck } from '../src/contract/exercises/checks/endpoints.ts';
+import { createEvent, updateEvent, updateEventFlags } from '../src/contract/exercises/events/endpoints.ts';
+import { addTeam } from '../src/contract/exercises/events/teams.ts';
+import { getScores } from '../src/contract/exercises/scoring/endpoints.ts';
+import { deleteRange } from '../src/contract/ranges/lifecycle/endpoints.ts';
 import { startInstallation } from '../test/support/installation.ts';
 import { blankRange, finished } from '../test/support/ranges.ts';
 import { TARGET, teamRangesOf } from '../test/support/team-ranges.ts';

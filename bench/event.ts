@@ -2,9 +2,9 @@
 // beside the floor for as many systems. The number of teams is the argument, and `postgres` may follow it.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createEvent, updateEvent, updateEventFlags } from '../src/contract/events/endpoints.ts';
-import { addTeam } from '../src/contract/events/teams.ts';
-import { deleteRange, listRanges } from '../src/contract/ranges/endpoints.ts';
+import { createEvent, updateEvent, updateEventFlags } from '../src/contract/exercises/events/endpoints.ts';
+import { addTeam } from '../src/contract/exercises/events/teams.ts';
+import { deleteRange, listRanges } from '../src/contract/ranges/lifecycle/endpoints.ts';
 import { startInstallation } from '../test/support/installation.ts';
 import { startPostgres } from '../test/support/postgres.ts';
 import { blankRange, finished, openRange } from '../test/support/ranges.ts';

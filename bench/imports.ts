@@ -2,13 +2,13 @@
 // It counts processor time, which other work on the machine disturbs less.
 import { stringify } from 'yaml';
 import { packTar } from '../src/os/tar.ts';
-import { planEvent } from '../src/server/features/imports/events.ts';
-import { createFindings } from '../src/server/features/imports/findings.ts';
-import { convertLudusConfig } from '../src/server/features/imports/ludus/convert.ts';
-import { readRosterFile } from '../src/server/features/imports/roster-file.ts';
-import { readSource } from '../src/server/features/imports/source.ts';
-import { sentFolder } from '../src/server/features/range-files/folder.ts';
-import { readRangeFile } from '../src/server/features/range-files/read.ts';
+import { planEvent } from '../src/server/exchange/imports/events.ts';
+import { createFindings } from '../src/server/exchange/imports/findings.ts';
+import { convertLudusConfig } from '../src/server/exchange/imports/ludus/convert.ts';
+import { readRosterFile } from '../src/server/exchange/imports/roster.ts';
+import { readSource } from '../src/server/exchange/imports/source.ts';
+import { sentFolder } from '../src/server/library/range-files/folder.ts';
+import { readRangeFile } from '../src/server/library/range-files/read.ts';
 import { archiveOf } from '../test/support/archives.ts';
 import { CHALLENGE_YML, ctfdExport, workbookFiles } from '../test/support/other-tools.ts';
 import { filesOf } from '../test/support/range-files.ts';

@@ -5,7 +5,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { json } from 'node:stream/consumers';
-import type { Scoreboard } from '../src/contract/scoring/entities.ts';
+import type { Scoreboard } from '../src/contract/exercises/scoring/entities.ts';
 import { createDatabase, startPostgres } from '../test/support/postgres.ts';
 import { freePort, scratchFolder } from '../test/support/scratch.ts';
 import { printMachine, verdict } from './report.ts';

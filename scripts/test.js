@@ -72,6 +72,7 @@ const suites = {
     await vitest('aws', 'slow', 'fuzz', 'embedded'),
     await inBrowser('slow'),
     await vitest('slow-aws'),
+    await vitest('second-host'),
   ],
   faults: async () => [await vitest('faults')],
   vm: async () => [await vitest('vm')],

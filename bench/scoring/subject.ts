@@ -3,19 +3,19 @@ import Fastify from 'fastify';
 import { sql } from 'kysely';
 import pg from 'pg';
 import { pino } from 'pino';
-import { flagListInput } from '../../src/contract/flags/entities.ts';
-import { startSession } from '../../src/server/features/auth/sessions.ts';
-import { changeEvent } from '../../src/server/features/events/change.ts';
-import { createFlagList, saveFlags } from '../../src/server/features/flags/lists.ts';
+import { flagListInput } from '../../src/contract/exercises/flags/entities.ts';
+import { createFlagList, saveFlags } from '../../src/server/exercises/model/flags.ts';
+import { changeEvent } from '../../src/server/exercises/scoring/change.ts';
+import type { ExerciseServices } from '../../src/server/exercises/services.ts';
+import { startSession } from '../../src/server/people/auth/sessions.ts';
 import { readConfig } from '../../src/server/platform/config.ts';
 import { newId } from '../../src/server/platform/ids.ts';
-import type { Services } from '../../src/server/platform/services.ts';
 import { startServer } from '../../src/server/server.ts';
 import { answerOf, FLAGS, type Rules, seededFlags, TEAMS } from './workload.ts';
 
 const HOUR_MS = 3_600_000;
 
-async function seed(services: Services, rules: Rules) {
+async function seed(services: ExerciseServices, rules: Rules) {
   const { db, secrets } = services;
   const [organisationId, eventId] = [newId('org'), newId('evt')];
   const startsAt = new Date(Date.now() - HOUR_MS);

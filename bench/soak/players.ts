@@ -2,7 +2,7 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { streamChanges } from '../../src/contract/changes.ts';
 import { createClient } from '../../src/contract/client.ts';
 import { toRequest } from '../../src/contract/endpoint.ts';
-import { getScores, submitFlag } from '../../src/contract/scoring/endpoints.ts';
+import { getScores, submitFlag } from '../../src/contract/exercises/scoring/endpoints.ts';
 import { messageOf } from '../../src/os/errors.ts';
 import { answerOf, FLAGS, POINTS, type Team } from './event.ts';
 import { pause, type Run } from './tally.ts';

@@ -1,9 +1,9 @@
 // Every team has a terminal in use. The teams' ranges are reverted one after another, a second apart.
 import { once } from 'node:events';
 import pLimit from 'p-limit';
-import { revertToSnapshot } from '../../src/contract/snapshots/endpoints.ts';
-import { ORIGINAL } from '../../src/contract/snapshots/entities.ts';
-import { execCommand, openTerminal } from '../../src/contract/systems/endpoints.ts';
+import { revertToSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
+import { ORIGINAL } from '../../src/contract/ranges/snapshots/entities.ts';
+import { execCommand, openTerminal } from '../../src/contract/ranges/systems/endpoints.ts';
 import { finished } from '../../test/support/ranges.ts';
 import { terminalAt } from '../../test/support/terminals.ts';
 import type { Team } from './event.ts';
@@ -18,7 +18,7 @@ function sitDown(run: Run, { VpcId, attacker, target, players }: Team) {
     tally,
   } = run;
   /** A revert ends the terminal, so it waits for the command that is running, and the next command for it. */
-  const inTurn = pLimit(1);
+  const withContestLock = pLimit(1);
   let terminal: Awaited<ReturnType<typeof terminalAt>> | undefined;
   let count = 0;
 
@@ -60,13 +60,16 @@ function sitDown(run: Run, { VpcId, attacker, target, players }: Team) {
 
   async function work() {
     await pause(run, TYPING_MS);
-    await inTurn(open);
+    await withContestLock(open);
     while (await pause(run, TYPING_MS))
-      await inTurn(() => tally.attempt('A command in a terminal', () => enter('echo /etc/*')));
-    await inTurn(close);
+      await withContestLock(() => tally.attempt('A command in a terminal', () => enter('echo /etc/*')));
+    await withContestLock(close);
   }
 
-  return { working: work(), revert: () => inTurn(() => terminal && !run.ending.aborted && revert()) };
+  return {
+    working: work(),
+    revert: () => withContestLock(() => terminal && !run.ending.aborted && revert()),
+  };
 }
 
 export async function workInRanges(run: Run) {

@@ -3,7 +3,7 @@ import { mkdtemp, readdir, readFile, realpath, rm, stat, writeFile } from 'node:
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, posix, sep } from 'node:path';
 import { z } from 'zod';
-import { isChallengeFile } from '../contract/imports/ctfcli.ts';
+import { isChallengeFile } from '../contract/exchange/imports/ctfcli.ts';
 import { packTar } from '../os/tar.ts';
 import { readYaml } from '../server/platform/files/yaml.ts';
 import { CommandError } from './exit-codes.ts';

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { Command } from 'commander';
 import widthOf from 'fast-string-width';
 import type { Pagination } from '../contract/fields.ts';
-import type { Invite } from '../contract/users/entities.ts';
+import type { Invite } from '../contract/people/users/entities.ts';
 import { messageOf } from '../os/errors.ts';
 import { withExamples } from './examples.ts';
 import { CommandError } from './exit-codes.ts';

@@ -1,7 +1,7 @@
+import { getRange } from '../contract/ranges/lifecycle/endpoints.ts';
 // Waits for a server's long work, and shows its stages on a terminal.
-import { getOperation } from '../contract/operations/endpoints.ts';
-import type { Stage } from '../contract/operations/entities.ts';
-import { getRange } from '../contract/ranges/endpoints.ts';
+import { getOperation } from '../contract/ranges/operations/endpoints.ts';
+import type { Stage } from '../contract/ranges/operations/entities.ts';
 import { CommandError } from './exit-codes.ts';
 import type { Remote } from './remote.ts';
 import { printable, styled } from './terminal.ts';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { HostCheck } from '../contract/hosting.ts';
+import { DEFAULT_HOST, type HostCheck } from '../contract/hosts/hosting.ts';
 import { allPassed, checkHost, failed, passed, warned } from '../host/checks.ts';
 import { missingPackages } from '../host/packages.ts';
 import { labelOf, socketPathOf } from '../host/protocol.ts';
@@ -9,6 +9,7 @@ import { SYSTEM_PATH } from '../os/run.ts';
 import { createLocalProvider } from '../providers/local/provider.ts';
 import type { Config } from '../server/platform/config.ts';
 import { serverFolderOf } from '../server/platform/data-folder.ts';
+import { hostFolderOf } from './host-folders.ts';
 import { installPackages } from './install-packages.ts';
 import { isRoot, ownCommand, proxySettings } from './root.ts';
 import { UNITS } from './setup/places.ts';
@@ -65,9 +66,11 @@ function spawnDaemon({ data, cache }: Config, serverUid: number, onEnd: (lastWor
   return child;
 }
 
-function providerFor(config: Config, whyAbsent: () => HostCheck[]) {
+function providerFor(config: Config, id: string, whyAbsent: () => HostCheck[]) {
   return createLocalProvider({
-    socketPath: socketPathOf(labelOf(config.data)),
+    id,
+    name: id === DEFAULT_HOST ? 'This machine' : `This machine (${id})`,
+    socketPath: socketPathOf(labelOf(hostFolderOf(config.data, id))),
     whyAbsent,
     scratchFolder: join(serverFolderOf(config.data), 'pulls'),
     privateRegistries: config.privateRegistries,
@@ -76,22 +79,23 @@ function providerFor(config: Config, whyAbsent: () => HostCheck[]) {
 }
 
 /** The local provider, with its daemon running if this machine can host, and else with the reasons why not. */
-export async function startLocalHost(config: Config, serverUid: number | undefined) {
+export async function startLocalHost(config: Config, id: string, serverUid: number | undefined) {
+  const data = hostFolderOf(config.data, id);
   // Only root has an account for the server. Anyone else has been asked about packages and sudo already.
-  let checks: HostCheck[] = serverUid === undefined ? checkHost(config.data) : await prepareHost(config.data);
+  let checks: HostCheck[] = serverUid === undefined ? checkHost(data) : await prepareHost(data);
   let starting = false;
 
   if (allPassed(checks) && serverUid !== undefined) {
     starting = true;
     const found = checks;
     checks = [...found, warned('Host daemon', 'It is starting.', 'Wait a moment.')];
-    spawnDaemon(config, serverUid, (lastWords) => {
+    spawnDaemon({ ...config, data }, serverUid, (lastWords) => {
       starting = false;
       checks = [...found, failed('Host daemon', `It has stopped. ${lastWords}`, 'Start Tiltyard again.')];
     });
   } else if (allPassed(checks)) checks = [...checks, NO_ROOT];
 
-  const local = providerFor(config, () => checks);
+  const local = providerFor(config, id, () => checks);
   return { ...local, settled: () => local.connected() || !starting };
 }
 
@@ -104,6 +108,6 @@ export function joinLocalHost(config: Config): LocalHost {
     'It does not answer.',
     `See why with: systemctl status ${UNITS.daemon}`,
   );
-  const local = providerFor(config, () => [absent]);
+  const local = providerFor(config, DEFAULT_HOST, () => [absent]);
   return { ...local, settled: local.connected };
 }

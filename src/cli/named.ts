@@ -1,7 +1,7 @@
 // Templates, scenarios and events, by the name or id that a user gives.
-import { listEvents } from '../contract/events/endpoints.ts';
-import { listScenarios } from '../contract/scenarios/endpoints.ts';
-import { listTemplates } from '../contract/templates/endpoints.ts';
+import { listEvents } from '../contract/exercises/events/endpoints.ts';
+import { listScenarios } from '../contract/exercises/scenarios/endpoints.ts';
+import { listTemplates } from '../contract/library/templates/endpoints.ts';
 import { allPages } from './client-command.ts';
 import { findNamed, type Remote } from './remote.ts';
 

@@ -1,8 +1,8 @@
 // What every client command starts from: the installation of TILTYARD_URL or the saved login, and the things in it.
 import { type Client, createClient } from '../contract/client.ts';
 import { ApiError } from '../contract/errors.ts';
-import { getRange, listRanges } from '../contract/ranges/endpoints.ts';
-import type { Range } from '../contract/ranges/entities.ts';
+import { getRange, listRanges } from '../contract/ranges/lifecycle/endpoints.ts';
+import type { Range } from '../contract/ranges/lifecycle/entities.ts';
 import { messageOf } from '../os/errors.ts';
 import { StartError } from '../server/platform/start-error.ts';
 import { allPages } from './client-command.ts';

@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { destination, pino } from 'pino';
+import { DEFAULT_HOST } from '../contract/hosts/hosting.ts';
 import { packagePath } from '../os/package-root.ts';
 import { waitUntil } from '../os/wait.ts';
-import { hasEvents } from '../server/features/scenarios/demo.ts';
+import { hasEvents } from '../server/exercises/events/demo.ts';
 import { type Config, settings } from '../server/platform/config.ts';
 import { assertKnownFormat } from '../server/platform/data-folder.ts';
 import { StartError } from '../server/platform/start-error.ts';
@@ -18,13 +19,13 @@ async function loadAws() {
   return createGateway({ endpoint: process.env.AWS_ENDPOINT_URL });
 }
 
-async function runServer(config: Config, local: LocalHost) {
+async function runServer(config: Config, hosts: LocalHost[]) {
   const log = pino({ level: config.logLevel }, destination({ dest: process.stderr.fd, sync: true }));
   // Once the server answers, it should know whether it can host.
-  const hostKnown = waitUntil(local.settled, 30_000);
+  const hostKnown = waitUntil(() => hosts.every(({ settled }) => settled()), 30_000);
   const { services, setupLink, stop } = await startServer({
     config,
-    providers: [local.provider],
+    providers: hosts.map(({ provider }) => provider),
     loadAws,
     log,
     scenarioFolder: packagePath('examples/scenarios'),
@@ -42,10 +43,12 @@ export async function serve(given: Config) {
   await assertKnownFormat(config.data);
   const user = startedBy();
   const account = isRoot() ? await prepareToLeaveRoot(config.data) : undefined;
-  const local = await startLocalHost(config, account?.uid);
+  const local = await startLocalHost(config, DEFAULT_HOST, account?.uid);
+  const hosts = [local];
+  for (const id of config.furtherHosts) hosts.push(await startLocalHost(config, id, account?.uid));
   account?.leaveRoot();
 
-  const { services, setupLink } = await runServer(config, local);
+  const { services, setupLink } = await runServer(config, hosts);
   printWelcome(config, { setupLink, offerDemo: !(await hasEvents(services.db)) }, user, local.provider);
   followImageBuilds(local.provider);
 }
@@ -54,5 +57,5 @@ export async function serve(given: Config) {
 export async function serveAsService(config: Config) {
   // The embedded database that the trial left is out of date.
   if (!config.databaseUrl) throw new StartError(`${settings.databaseUrl.env}: a service needs it`);
-  await runServer(config, joinLocalHost(config));
+  await runServer(config, [joinLocalHost(config)]);
 }

@@ -9,8 +9,6 @@ export const styled = (style: Parameters<typeof styleText>[0], text: string) =>
 /** A server's text may hold a terminal's escape sequences, for names are chosen by users. */
 export const printable = (text: string) => text.replaceAll(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 
-export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 export const say = (text = '') => console.log(text);
 
 export const warn = (text: string) => console.error(`${styled('yellow', 'Warning:')} ${text}`);

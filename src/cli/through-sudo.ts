@@ -8,6 +8,7 @@ import { hasCode, messageOf } from '../os/errors.ts';
 import { type Config, settings } from '../server/platform/config.ts';
 import { serverFolderOf } from '../server/platform/data-folder.ts';
 import { StartError } from '../server/platform/start-error.ts';
+import { hostFolderOf } from './host-folders.ts';
 import { prepareHost } from './local-host.ts';
 import { commandAsRoot, isRoot, rerunAsRoot } from './root.ts';
 
@@ -37,6 +38,9 @@ export function makeFolders(config: Config) {
   for (const folder of ['data', 'cache'] as const) {
     try {
       mkdirSync(config[folder], { recursive: true });
+      if (folder === 'data')
+        for (const host of config.furtherHosts)
+          mkdirSync(hostFolderOf(config.data, host), { recursive: true });
     } catch (error) {
       throw new StartError(`${settings[folder].env}: could not make ${config[folder]}: ${messageOf(error)}`);
     }

@@ -1,14 +1,14 @@
 // Sends a file of any size to the server, and shows how far it is.
 import { randomUUID } from 'node:crypto';
 import { type FileHandle, open } from 'node:fs/promises';
-import { request as plainRequest, type IncomingMessage, type RequestOptions } from 'node:http';
+import { type IncomingMessage, request as plainRequest, type RequestOptions } from 'node:http';
 import { request as secureRequest } from 'node:https';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { type Endpoint, type InputOf, type OutputOf, uploadUrl } from '../contract/endpoint.ts';
 import { ApiError, type ErrorCode, errorReply } from '../contract/errors.ts';
-import { MEGABYTE } from '../contract/files.ts';
+import { MEGABYTE } from '../contract/units.ts';
 import { messageOf } from '../os/errors.ts';
 import { StartError } from '../server/platform/start-error.ts';
 import { failureOf, type Remote } from './remote.ts';

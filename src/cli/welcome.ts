@@ -1,7 +1,7 @@
 // What `tiltyard serve` tells the person who started it.
 import { userInfo } from 'node:os';
-import type { HostCheck } from '../contract/hosting.ts';
-import { isLoopback } from '../contract/network/addresses.ts';
+import type { HostCheck } from '../contract/hosts/hosting.ts';
+import { isLoopback } from '../contract/ranges/network/addresses.ts';
 import type { Provider } from '../engine/provider.ts';
 import type { Config } from '../server/platform/config.ts';
 import { say, styled } from './terminal.ts';

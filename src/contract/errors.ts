@@ -18,6 +18,7 @@ export const errorStatus = {
   scenario_not_found: 404,
   conflict: 409,
   wrong_state: 409,
+  not_supported: 409,
   other_user: 409,
   address_in_use: 409,
   resource_limits: 409,

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { anyone } from './access.ts';
 import { get } from './endpoint.ts';
-
-export const MEGABYTE = 1024 * 1024;
+import { MEGABYTE } from './units.ts';
 
 export const tooLargeMessage = (maxBytes: number) => `File must be at most ${maxBytes / MEGABYTE} MB`;
 

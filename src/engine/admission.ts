@@ -1,8 +1,7 @@
 // Launches that share a busy host only slow each other, so each waits its turn, and the first are ready early.
 import { once, setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { DesiredRange } from './desired.ts';
-import type { Provider } from './provider.ts';
+import type { SharedMachine } from './provider.ts';
 
 /** So many launches go ahead whatever the load, and a host is busy with more tasks than this that want to run. */
 const PER_CORE = 2;
@@ -20,7 +19,7 @@ const isLaunching = ({ deleting, failed, systems }: DesiredRange) =>
   );
 
 /** One host's queue of launches. A range holds its place from its first boot to the end of its last script. */
-export function createAdmission(provider: Pick<Provider, 'load'>) {
+export function createAdmission(machine: Pick<SharedMachine, 'load'> | undefined) {
   const admitted = new Set<string>();
   /** Oldest first. */
   const waiting = new Set<string>();
@@ -39,7 +38,7 @@ export function createAdmission(provider: Pick<Provider, 'load'>) {
 
   /** How many more may begin now. A host that does not answer will tell the launch so itself. */
   async function room() {
-    const load = admitted.size > 0 && (await provider.load?.().catch(() => undefined));
+    const load = admitted.size > 0 && (await machine?.load().catch(() => undefined));
     if (!load) return 1;
     const another =
       load.tasks <= PER_CORE * load.cores || Date.now() - lastAdmittedAt > LONGEST_STANDSTILL_MS;
@@ -53,7 +52,7 @@ export function createAdmission(provider: Pick<Provider, 'load'>) {
 
   async function serve() {
     while (waiting.size > 0) {
-      await sleep(LOOK_MS);
+      await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
       if (waiting.size > 0) await admitWhatFits();
     }
     serving = false;
@@ -62,7 +61,7 @@ export function createAdmission(provider: Pick<Provider, 'load'>) {
   return {
     /** Puts the range in the queue, and gives whether it may go ahead at once. */
     async enter(rangeId: string) {
-      if (!provider.load || admitted.has(rangeId)) return true;
+      if (!machine || admitted.has(rangeId)) return true;
       waiting.add(rangeId);
       if (!serving) {
         serving = true;

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { JobStatus } from '../contract/playbooks/entities.ts';
-import type { ScriptResult, ScriptType } from '../contract/systems/entities.ts';
-import type { SystemState } from '../contract/systems/states.ts';
-import type { VpnSpec } from '../contract/vpn/spec.ts';
+import type { JobStatus } from '../contract/ranges/playbooks/entities.ts';
+import type { ScriptResult, ScriptType } from '../contract/ranges/systems/entities.ts';
+import type { SystemState } from '../contract/ranges/systems/states.ts';
+import type { VpnSpec } from '../contract/ranges/vpn/spec.ts';
 import type { NetworkSpec, SystemSpec } from './provider.ts';
 
 /** A range or a system, as of one request. What the engine writes back counts only for that revision. */
@@ -70,6 +70,16 @@ export interface DesiredPlanting {
   operationId: string;
 }
 
+/** What an event does to a system at a set time: a script or, without one, a playbook. It runs once on a disk. */
+export interface DesiredAction {
+  id: string;
+  systemId: string;
+  address: string;
+  script?: { type: ScriptType; source: string };
+  begun: boolean;
+  playbookJobId?: string;
+}
+
 export interface DesiredRange extends Subject {
   host: string;
   deleting: boolean;
@@ -79,6 +89,8 @@ export interface DesiredRange extends Subject {
   /** Oldest first. */
   captures: DesiredCapture[];
   plantings: DesiredPlanting[];
+  /** Those that have not ended, in the order that they fired. */
+  actions: DesiredAction[];
   /** Absent while nobody may connect. `failed` says that this very spec did not start a moment ago. */
   vpn?: { spec: VpnSpec; failed: boolean };
   privateKey: string;

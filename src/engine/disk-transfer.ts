@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { DiskSet } from '../contract/bundles/disks.ts';
+import type { DiskSet } from '../contract/exchange/bundles/disks.ts';
 
 interface IncomingDisks {
   set: DiskSet;

@@ -1,7 +1,8 @@
 // Execution makes no choices: it carries out the steps of one lane, and records how they went.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BOOTING, NO_ANSWER } from '../contract/systems/states.ts';
+import { BOOTING, NO_ANSWER } from '../contract/ranges/systems/states.ts';
 import { messageOf } from '../os/errors.ts';
+import { runAction } from './actions.ts';
 import type { Admission } from './admission.ts';
 import type {
   DesiredCapture,
@@ -16,9 +17,10 @@ import type { PlantingStep } from './plan-plantings.ts';
 import type { VpnStep } from './plan-vpn.ts';
 import type { Lane, RangeStep, SystemStep } from './plan.ts';
 import { plant } from './plant.ts';
-import { HostUnavailableError, type Provider, type Work } from './provider.ts';
+import { capabilityOf, HostUnavailableError, type Provider, type Work } from './provider.ts';
 import { runPlaybook } from './run-playbook.ts';
 import { runScript } from './scripts.ts';
+import { rootTargetOf } from './ssh.ts';
 import { runStage } from './stages.ts';
 import type { PlantingOutcome, Store } from './store.ts';
 
@@ -75,7 +77,6 @@ async function executeCapture(context: Context, capture: DesiredCapture) {
 
 async function executeVpn({ store, provider, range, signal }: Context, { vpn }: VpnStep) {
   try {
-    if (!provider.vpn) throw new Error(`${provider.name} has no VPN`);
     await provider.vpn.ensure(range.id, vpn, quietly(signal));
   } catch (error) {
     // It costs the VPN and not the range, so it is no StepFailure.
@@ -149,12 +150,7 @@ async function listenFor({ store, provider, range, signal }: Context, system: De
 
 async function executeScript(context: Context, system: DesiredSystem, script: DesiredScript) {
   const { store, provider, range } = context;
-  const target = {
-    rangeId: range.id,
-    address: system.spec.interfaces[0]?.address ?? '',
-    hostPublicKey: system.hostPublicKey,
-    privateKey: range.privateKey,
-  };
+  const target = rootTargetOf(range, system);
   let output: string | undefined;
 
   await store.recordScript(system, 'running', '');
@@ -216,7 +212,7 @@ async function executeSystemStep(context: Context, system: DesiredSystem, step: 
     case 'pull': {
       const { diskId, reference } = step;
       const { bytes } = await onHost(context, system, 'Pull the image', (work) =>
-        provider.importImage(diskId, { reference }, work),
+        capabilityOf(provider, 'imports').importImage(diskId, { reference }, work),
       );
       const refusal = await store.recordPull(diskId, bytes);
       if (!refusal) return;
@@ -248,6 +244,10 @@ async function executeSystemStep(context: Context, system: DesiredSystem, step: 
       return executePlanting(context, system, step);
     case 'runPlaybook':
       return executePlaybook(context, system, step.job);
+    case 'runAction':
+      return runAction(context, system, step.action);
+    case 'endAction':
+      return store.recordAction(system, step.action, step.outcome);
     case 'abandonPlaybook':
       return store.endPlaybook(system, step.job, step.reason);
     case 'abandonScript':

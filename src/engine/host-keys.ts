@@ -1,6 +1,6 @@
 // An imported virtual machine may ignore the host key that it is offered, so its own is read and pinned instead.
 import ssh2, { type ServerHostKeyAlgorithm } from 'ssh2';
-import { IMPORTED_VM_IMAGE } from '../contract/systems/virtual-machines.ts';
+import { IMPORTED_VM_IMAGE } from '../contract/ranges/systems/virtual-machines.ts';
 import type { Provider } from './provider.ts';
 
 /** As long as sshd waits for a sign-in. */

@@ -1,4 +1,4 @@
-import type { VpnSpec } from '../contract/vpn/spec.ts';
+import type { VpnSpec } from '../contract/ranges/vpn/spec.ts';
 import type { DesiredRange } from './desired.ts';
 import type { ObservedRange } from './provider.ts';
 

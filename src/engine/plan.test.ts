@@ -15,6 +15,7 @@ function stepsFor(wanted: object, seen?: object) {
     systems: [system],
     captures: [],
     plantings: [],
+    actions: [],
     openOperationIds: [],
   };
   const systems: any = seen ? { i: seen } : {};
@@ -75,6 +76,7 @@ test("a new system's disk is made beside its network, unless the host needs the 
     systems: [system],
     captures: [],
     plantings: [],
+    actions: [],
     openOperationIds: [],
   };
   const steps = (disksNeedNetwork: boolean) =>

@@ -1,15 +1,16 @@
 // Planning has no side effects: what is wanted and what is there go in, steps come out.
-import type { SystemState } from '../contract/systems/states.ts';
+import type { SystemState } from '../contract/ranges/systems/states.ts';
+import { type ActionStep, planActions } from './actions.ts';
 import { type DesiredRange, type DesiredScript, type DesiredSystem, versionOf } from './desired.ts';
 import { bringsOwnHostKey } from './host-keys.ts';
 import { type AnswerStep, planAnswers } from './plan-answers.ts';
 import { type CaptureStep, planCaptures } from './plan-captures.ts';
-import { operationsAwaitingFlags, type PlantingStep, planPlantings } from './plan-plantings.ts';
+import { operationsAwaitingFlags, planPlantings, type PlantingStep } from './plan-plantings.ts';
 import {
   launchPlaybookFailure,
   launchPlaybooksDue,
-  type PlaybookStep,
   planPlaybooks,
+  type PlaybookStep,
 } from './plan-playbooks.ts';
 import { isNewlyTerminated, planTermination } from './plan-terminations.ts';
 import { planVpn, VPN_LANE, type VpnStep } from './plan-vpn.ts';
@@ -27,6 +28,7 @@ export type SystemStep =
   | AnswerStep
   | PlantingStep
   | PlaybookStep
+  | ActionStep
   | { do: 'stop'; graceful: boolean }
   | { do: 'pull'; diskId: string; reference: string }
   | { do: 'ensure' }
@@ -213,6 +215,11 @@ export function planRange(range: DesiredRange, observed: ObservedRange): Lane[] 
       key: `playbooks of ${system.id}`,
       system,
       steps: planPlaybooks(range, system, networkReady ? observed.systems[system.id] : undefined),
+    })),
+    ...range.systems.map((system) => ({
+      key: `actions of ${system.id}`,
+      system,
+      steps: planActions(range, system, networkReady ? observed.systems[system.id] : undefined),
     })),
     { key: 'captures', steps: planCaptures(range) },
     { key: 'operations', steps: finishing },

@@ -1,7 +1,8 @@
-import { type DynamicConfig, FLAG_PLACEHOLDER } from '../contract/flags/entities.ts';
+import { type DynamicConfig, FLAG_PLACEHOLDER } from '../contract/exercises/flags/entities.ts';
 import type { DesiredRange, DesiredSystem } from './desired.ts';
 import type { Provider } from './provider.ts';
 import { runScript } from './scripts.ts';
+import { rootTargetOf } from './ssh.ts';
 
 /** A dynamic flag with one team's value. */
 export interface Seed {
@@ -26,11 +27,9 @@ export async function plant(
 ) {
   const { Username, Password } = config.Credentials ?? {};
   const target = {
-    rangeId: range.id,
-    address: config.System,
-    hostPublicKey: system.hostPublicKey,
+    ...rootTargetOf(range, system, config.System),
     username: Username,
-    ...(Password ? { password: Password } : { privateKey: range.privateKey }),
+    ...(Password && { password: Password, privateKey: undefined }),
   };
   const script = {
     type: config.ScriptType === 'SSH' ? ('ssh' as const) : ('powershell' as const),

@@ -1,10 +1,11 @@
 import type { Duplex } from 'node:stream';
-import type { HostCheck } from '../contract/hosting.ts';
-import type { FirewallRule } from '../contract/network/rules.ts';
-import type { Capacity } from '../contract/operator/status.ts';
-import type { Image, SystemType } from '../contract/systems/entities.ts';
-import type { Hardware, SystemKind } from '../contract/systems/virtual-machines.ts';
-import type { VpnSession, VpnSpec } from '../contract/vpn/spec.ts';
+import { ApiError } from '../contract/errors.ts';
+import type { HostCapabilities, HostCheck, HostKind } from '../contract/hosts/hosting.ts';
+import type { Capacity } from '../contract/installation/operator/status.ts';
+import type { FirewallRule } from '../contract/ranges/network/rules.ts';
+import type { Image, SystemType } from '../contract/ranges/systems/entities.ts';
+import type { Hardware, SystemKind } from '../contract/ranges/systems/virtual-machines.ts';
+import type { VpnSession, VpnSpec } from '../contract/ranges/vpn/spec.ts';
 import type { DiskTransfer } from './disk-transfer.ts';
 
 export interface NetworkSpec {
@@ -86,7 +87,7 @@ export interface Work {
   log: (line: string) => void;
 }
 
-/** An OpenVPN server for each range, on its admin box. `contract/vpn/` writes its files and reads its status. */
+/** An OpenVPN server for each range, on its admin box. `contract/ranges/vpn/` writes its files and reads its status. */
 export interface VpnService {
   /** The UDP port that a range is to keep for good. `taken` are those of this provider's other ranges. */
   choosePort(taken: ReadonlySet<number>): Promise<number>;
@@ -144,6 +145,54 @@ export type ProviderEvent =
   | { type: 'reconnected' }
   | { type: 'range'; rangeId: string };
 
+/** Of a host whose ranges share its memory, disk and processors. */
+export interface SharedMachine {
+  /** Why this many more systems would not fit, if they would not. Those that `haveDisks` are only being started. */
+  shortage(systemCount: number, options?: { haveDisks: boolean }): Promise<string | undefined>;
+  /** The bytes that a running range really takes, and those left for others. */
+  footprint(rangeId: string): Promise<Record<'used' | 'spare', { memory: number; disk: number }>>;
+  /** How full the host is, for its operator. */
+  capacity(signal: AbortSignal): Promise<Capacity>;
+  /** The bytes left for images and disks. */
+  spareDisk(): Promise<number>;
+  /** How many tasks want the host's processors or disk at this instant. */
+  load(): Promise<{ cores: number; tasks: number }>;
+  /** Whether the system at this address is slow because the host is busy. Time limits then wait for it. */
+  isStarved(rangeId: string, address: string): Promise<boolean>;
+  /** Whether a port takes a connection from an unused address of its own subnet. */
+  isOpenToNeighbours(rangeId: string, address: string, port: number): Promise<boolean>;
+}
+
+/** Of a host that is an account with quotas and a bill. */
+interface CloudAccount {
+  /** Which quota these new ranges and systems would pass, and how to raise it. `vcpu` leaves out admin boxes. */
+  overQuota(demand: { ranges: number; vcpu: number }): Promise<string | undefined>;
+  /** All that it has made, wanted or not. `removeRange`, `removeSystem` and `removeDisks` remove it by its owner. */
+  holdings(): Promise<Holding[]>;
+  /** The password that a Windows system gave its Administrator. Undefined until it has made one. */
+  windowsPassword(rangeId: string, systemId: string): Promise<string | undefined>;
+}
+
+/** Of a host that takes disks from outside, and gives its own out. */
+interface Imports {
+  /** Throws, with the reason, unless a registry has this OCI image. */
+  checkImageReference(reference: string, signal: AbortSignal): Promise<void>;
+  /** Makes a saved disk, and logs its progress. Throws, with the reason, if the source is unfit. */
+  importImage(diskId: string, source: ImageSource, work: Work): Promise<ImportedImage>;
+  readonly diskTransfer: DiskTransfer;
+}
+
+/** Of a host that runs virtual machines itself. */
+interface Screens {
+  /**
+   * A running virtual machine's own screen, from power-on: RFB with no password, shared with other viewers.
+   * It lasts through reboots from inside, and ends when the machine stops.
+   */
+  openScreen(rangeId: string, systemId: string): Promise<Duplex>;
+  /** Whether virtual machines run without hardware help. Unknown until the first is needed. */
+  emulates(): boolean | undefined;
+}
+
 /**
  * A place that hosts ranges. Every verb is safe to repeat, and removing what is already gone succeeds.
  * Providers never touch the database.
@@ -154,29 +203,20 @@ export interface Provider {
   readonly types: readonly SystemType[];
   /** Where the types' prices come from, when the operator did not set them. */
   readonly priceNote?: string;
-  readonly capabilities: {
-    /** What the admin box is here. */
-    adminBox: { os: string; type: string; hasConsole: boolean };
-  };
+  readonly kind: HostKind;
+  readonly capabilities: HostCapabilities;
+  /** What the admin box is here. */
+  readonly adminBox: { os: string; type: string; hasConsole: boolean };
+
+  // A host has each of these groups whole, or not at all.
+  readonly machine?: SharedMachine;
+  readonly account?: CloudAccount;
+  readonly imports?: Imports;
+  readonly screens?: Screens;
+  readonly vpn: VpnService;
 
   status(): { ready: boolean; checks: HostCheck[] };
   images(): readonly Image[];
-  /** Why this many more systems would not fit, if they would not. Those that `haveDisks` are only being started. */
-  shortage(systemCount: number, options?: { haveDisks: boolean }): Promise<string | undefined>;
-  /** The bytes that a running range really takes, and those left for others. Absent where hosts do not fill up. */
-  footprint?(rangeId: string): Promise<Record<'used' | 'spare', { memory: number; disk: number }>>;
-  /** How full the host is, for its operator. Absent where hosts do not fill up. */
-  capacity?(signal: AbortSignal): Promise<Capacity>;
-  /** How many tasks want the host's processors or disk at this instant. Absent where ranges share no host. */
-  load?(): Promise<{ cores: number; tasks: number }>;
-  /** Whether the system at this address is slow because the host is busy. Time limits then wait for it. */
-  isStarved?(rangeId: string, address: string): Promise<boolean>;
-  /** Which quota these new ranges and systems would pass, and how to raise it. `vcpu` leaves out admin boxes. */
-  overQuota?(demand: { ranges: number; vcpu: number }): Promise<string | undefined>;
-  /** All that it has made, wanted or not. `removeRange`, `removeSystem` and `removeDisks` remove it by its owner. */
-  holdings?(): Promise<Holding[]>;
-  /** The password that a Windows system gave its Administrator. Undefined until it has made one. */
-  windowsPassword?(rangeId: string, systemId: string): Promise<string | undefined>;
   /** Things that happen unasked: a system that dies, an image that gets ready. */
   subscribe(listener: (event: ProviderEvent) => void): () => void;
 
@@ -201,42 +241,39 @@ export interface Provider {
     disks: { systemId: string; diskId: string; withoutIso?: boolean }[],
     work: Work,
   ): Promise<{ diskId: string; bytes: number }[]>;
-  /** Throws, with the reason, unless a registry has this OCI image. */
-  checkImageReference(reference: string, signal: AbortSignal): Promise<void>;
-  /** The bytes left for images and disks. Absent where hosts do not fill up. */
-  spareDisk?(): Promise<number>;
-  /** Makes a saved disk, and logs its progress. Throws, with the reason, if the source is unfit. */
-  importImage(diskId: string, source: ImageSource, work: Work): Promise<ImportedImage>;
   /** Systems that were already made from these disks are not affected. */
   removeDisks(diskIds: string[], work: Work): Promise<void>;
-  /** Absent where saved disks can neither be read out nor brought in. */
-  readonly diskTransfer?: DiskTransfer;
 
   /**
    * A TCP connection from the admin box, which no firewall rule applies to. A port that refuses it, or is silent for
    * 10 seconds, throws `PortClosedError`, and nothing else does: checks count that against a team.
    */
   dial(rangeId: string, address: string, port: number): Promise<Duplex>;
-  /** Whether a port takes a connection from an unused address of its own subnet. Absent where none can be borrowed. */
-  isOpenToNeighbours?(rangeId: string, address: string, port: number): Promise<boolean>;
-
-  /**
-   * A running virtual machine's own screen, from power-on: RFB with no password, shared with other viewers.
-   * It lasts through reboots from inside, and ends when the machine stops.
-   */
-  openScreen?(rangeId: string, systemId: string): Promise<Duplex>;
-  /** Whether virtual machines run without hardware help. Unknown until the first is needed. */
-  emulates?(): boolean | undefined;
-
-  /** Absent where ranges have no VPN. */
-  readonly vpn?: VpnService;
 
   /**
    * Runs the job on a controller that reaches every system's SSH as the admin box does, and is neither the
    * server nor a host. Each line of output goes to `work.log`. Unlike the other verbs, it is never repeated.
    */
-  runPlaybook?(rangeId: string, job: PlaybookJob, work: Work): Promise<{ exitCode: number }>;
+  runPlaybook(rangeId: string, job: PlaybookJob, work: Work): Promise<{ exitCode: number }>;
 }
 
 /** The host cannot be reached now. That says nothing about its machines, so work waits instead of failing. */
 export class HostUnavailableError extends Error {}
+
+const WHAT_IT_CANNOT = {
+  imports: 'take container images or disks from outside',
+  screens: "show a virtual machine's own screen",
+};
+
+/** The host lacks a capability. Unlike a failure, trying again changes nothing. */
+class NotSupportedError extends ApiError {
+  constructor({ name }: Pick<Provider, 'name'>, group: keyof typeof WHAT_IT_CANNOT) {
+    super('not_supported', `${name} cannot ${WHAT_IT_CANNOT[group]}`);
+  }
+}
+
+export function capabilityOf<Group extends keyof typeof WHAT_IT_CANNOT>(provider: Provider, group: Group) {
+  const capability = provider[group];
+  if (!capability) throw new NotSupportedError(provider, group);
+  return capability;
+}

@@ -64,7 +64,7 @@ export function createReconciler(store: Store, providers: ReadonlyMap<string, Pr
 
   function run(activity: Activity, provider: Provider, range: DesiredRange, lane: Lane) {
     const controller = new AbortController();
-    const admission = admissions.get(range.host) ?? createAdmission(provider);
+    const admission = admissions.get(range.host) ?? createAdmission(provider.machine);
     admissions.set(range.host, admission);
     const done = executeLane({ store, provider, admission, range, signal: controller.signal }, lane)
       .finally(() => activity.runners.delete(lane.key))

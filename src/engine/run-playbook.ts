@@ -24,7 +24,6 @@ const hostsOf = (range: DesiredRange) =>
   );
 
 async function carryOut({ provider, range }: Site, system: DesiredSystem, order: PlaybookOrder, work: Work) {
-  if (!provider.runPlaybook) throw new Error(`${provider.name} cannot run playbooks`);
   const run = {
     ...order,
     target: system.spec.hostname,

@@ -1,5 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
-import type { ScriptType } from '../contract/systems/entities.ts';
+import type { ScriptType } from '../contract/ranges/systems/entities.ts';
 import type { Work } from './provider.ts';
 import { connectSsh, deadlineAt, type Dialler, runOverSsh, type SshTarget } from './ssh.ts';
 

@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import ssh2, { type Client } from 'ssh2';
 import { startDeadline } from '../os/deadline.ts';
 import { messageOf } from '../os/errors.ts';
+import type { DesiredSystem } from './desired.ts';
 import { algorithmsFor } from './host-keys.ts';
 import { HostUnavailableError, type Provider } from './provider.ts';
 
@@ -16,6 +17,18 @@ export interface SshTarget {
   password?: string;
 }
 
+/** Signs in as root, with the range's key. */
+export const rootTargetOf = (
+  range: { id: string; privateKey: string },
+  system: Pick<DesiredSystem, 'hostPublicKey'> & { spec: Pick<DesiredSystem['spec'], 'interfaces'> },
+  address = system.spec.interfaces[0]?.address ?? '',
+): SshTarget => ({
+  rangeId: range.id,
+  address,
+  hostPublicKey: system.hostPublicKey,
+  privateKey: range.privateKey,
+});
+
 /** Says in plain words why a system could not be reached. */
 export class UnreachableError extends Error {}
 
@@ -25,13 +38,13 @@ export const dialPort = (provider: Pick<Provider, 'dial'>, rangeId: string, addr
     throw error instanceof HostUnavailableError ? error : new UnreachableError(messageOf(error));
   });
 
-export type Dialler = Pick<Provider, 'dial' | 'isStarved'>;
+export type Dialler = Pick<Provider, 'dial' | 'machine'>;
 
 export const deadlineAt = (
   provider: Dialler,
   { rangeId, address }: Pick<SshTarget, 'rangeId' | 'address'>,
   limitMs: number,
-) => startDeadline(limitMs, async () => (await provider.isStarved?.(rangeId, address)) ?? false);
+) => startDeadline(limitMs, async () => (await provider.machine?.isStarved(rangeId, address)) ?? false);
 
 const HANDSHAKE_LIMIT_MS = 20_000;
 const KEEPALIVE_MS = 15_000;
@@ -45,7 +58,7 @@ async function dialPatiently(provider: Dialler, rangeId: string, address: string
     try {
       return await dialPort(provider, rangeId, address, port);
     } catch (error) {
-      if (tries === DIAL_TRIES || !(await provider.isStarved?.(rangeId, address))) throw error;
+      if (tries === DIAL_TRIES || !(await provider.machine?.isStarved(rangeId, address))) throw error;
     }
   }
 }

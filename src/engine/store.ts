@@ -1,7 +1,8 @@
-import type { Progress } from '../contract/operations/entities.ts';
-import type { ScriptResult } from '../contract/systems/entities.ts';
-import type { SystemState } from '../contract/systems/states.ts';
+import type { Progress } from '../contract/ranges/operations/entities.ts';
+import type { ScriptResult } from '../contract/ranges/systems/entities.ts';
+import type { SystemState } from '../contract/ranges/systems/states.ts';
 import type {
+  DesiredAction,
   DesiredCapture,
   DesiredPlanting,
   DesiredPlaybookJob,
@@ -20,6 +21,12 @@ export interface PlantingOutcome {
   operationId: string;
   output: string;
   failure?: string;
+}
+
+export interface ActionOutcome {
+  status: 'waiting' | 'done' | 'failed';
+  reason?: string;
+  output?: string;
 }
 
 /** The engine's view of the database. A write about a subject is dropped if its revision has moved on. */
@@ -57,6 +64,11 @@ export interface Store {
   /** Nothing if the flag or the team has gone meanwhile. The team can score with the value from here on. */
   seedOf(system: DesiredSystem, planting: DesiredPlanting): Promise<Seed | undefined>;
   recordPlanting(system: DesiredSystem, planting: DesiredPlanting, outcome: PlantingOutcome): Promise<void>;
+
+  /** Marks it as begun, before anything runs. A playbook becomes one of the system's jobs. */
+  beginAction(system: DesiredSystem, action: DesiredAction): Promise<void>;
+  /** Without an outcome, it has that of its playbook's job. */
+  recordAction(system: DesiredSystem, action: DesiredAction, outcome?: ActionOutcome): Promise<void>;
 
   /** Nothing if the job was cancelled meanwhile. */
   beginPlaybook(

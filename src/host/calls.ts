@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import pLimit from 'p-limit';
 import { createKeeper } from './backup/keeper.ts';
-import { packBackup } from './backup/pack.ts';
+import { createBackups } from './backup/pack.ts';
 import { firstBytes } from './body.ts';
 import { describeDisks, exportLayer } from './bundles/pack.ts';
 import { importDisks } from './bundles/unpack.ts';
@@ -19,17 +19,17 @@ import { kindOf, KINDS } from './kinds.ts';
 import type { Layout, RangePlace, SystemPlace } from './layout.ts';
 import { clearRunning } from './leftovers.ts';
 import { isAlive } from './linux/processes.ts';
+import type { WithLocks } from './locks.ts';
 import { dial } from './network/dial.ts';
 import { isOpenToNeighbours } from './network/neighbour.ts';
 import { ensureRouter, healthyVersion, readRouter } from './network/router.ts';
-import type { CallName, DaemonEvent, Input, Result, SeenSystem, System } from './protocol.ts';
+import type { CallName, DaemonEvent, Input, Result, SeenSystem, System, UpgradedCall } from './protocol.ts';
 import { isStarved } from './starvation.ts';
 import { isPausedForSpace } from './storage/disk-guard.ts';
 import { needsNewImage, readSystem } from './storage/disk.ts';
 import { type LayerStore, removeTree } from './storage/layers.ts';
 import type { SavedDisks } from './storage/saved-disks.ts';
 import { spaceIn } from './storage/space.ts';
-import type { InTurn } from './turns.ts';
 import { usageOf } from './usage.ts';
 import type { Accelerator } from './vms/accelerator.ts';
 import { importMachine } from './vms/import.ts';
@@ -41,25 +41,22 @@ export interface Caller {
   signal: AbortSignal;
   emit: (event: DaemonEvent) => void;
   log: (line: string) => void;
-  /** What the caller sends after its request. */
+  /** What the caller uploads. */
   body: Readable;
-  /** Resolves once the caller can take more. */
+  /** Sends a download's next bytes, and resolves once the caller can take more. */
   send: (chunk: Buffer) => Promise<void>;
 }
 
-/** The calls whose connection goes on to carry another's bytes. */
-type Streaming = 'dial' | 'openScreen';
-
 export type Calls = {
-  [Name in Exclude<CallName, Streaming>]: (
+  [Name in Exclude<CallName, UpgradedCall>]: (
     input: Input<Name>,
     caller: Caller,
   ) => Promise<Result<Name>> | Result<Name>;
-} & { [Name in Streaming]: (input: Input<Name>, caller: Caller) => Promise<Socket> };
+} & { [Name in UpgradedCall]: (input: Input<Name>, caller: Caller) => Promise<Socket> };
 
 interface Parts {
   layout: Layout;
-  inTurn: InTurn;
+  withLocks: WithLocks;
   layers: LayerStore;
   catalog: Catalog;
   savedDisks: SavedDisks;
@@ -81,7 +78,7 @@ function see(system: SystemPlace): [string, SeenSystem][] {
 
 export function createCalls({
   layout,
-  inTurn,
+  withLocks,
   layers,
   catalog,
   savedDisks,
@@ -93,6 +90,7 @@ export function createCalls({
   const heavy = pLimit(4 * availableParallelism());
   const controllers = pLimit(4 * availableParallelism());
   const keeper = createKeeper(layout, layers, savedDisks);
+  const backups = createBackups({ layout, withLocks, layers, savedDisks, keeper });
 
   /** Runs `work` in the system's turn, unless the caller has left by then. */
   function onSystem<T>(
@@ -100,7 +98,7 @@ export function createCalls({
     signal: AbortSignal,
     work: (range: RangePlace, system: SystemPlace) => Promise<T>,
   ) {
-    return inTurn([`${rangeId}/${systemId}`], () => {
+    return withLocks([`${rangeId}/${systemId}`], () => {
       signal.throwIfAborted();
       const range = layout.range(rangeId);
       return work(range, range.system(systemId));
@@ -143,7 +141,7 @@ export function createCalls({
     },
 
     ensureNetwork: ({ rangeId, network }, { signal, log }) =>
-      inTurn([`${rangeId}/network`], async () => {
+      withLocks([`${rangeId}/network`], async () => {
         signal.throwIfAborted();
         const range = layout.range(rangeId);
         if (!network.adminBox.on) await stopVpn(range);
@@ -153,14 +151,15 @@ export function createCalls({
       }),
 
     ensureVpn: ({ rangeId, vpn, listen }, { signal }) =>
-      inTurn([`${rangeId}/network`], () => {
+      withLocks([`${rangeId}/network`], () => {
         signal.throwIfAborted();
         return ensureVpn(layout.range(rangeId), vpn, listen);
       }),
 
-    stopVpn: ({ rangeId }) => inTurn([`${rangeId}/network`], () => stopVpn(layout.range(rangeId))),
+    stopVpn: ({ rangeId }) => withLocks([`${rangeId}/network`], () => stopVpn(layout.range(rangeId))),
 
-    vpnSessions: ({ rangeId }) => inTurn([`${rangeId}/network`], () => vpnSessionsOf(layout.range(rangeId))),
+    vpnSessions: ({ rangeId }) =>
+      withLocks([`${rangeId}/network`], () => vpnSessionsOf(layout.range(rangeId))),
 
     ensureSystem: ({ rangeId, system: spec }, { signal, log }) =>
       onSystem({ rangeId, systemId: spec.id }, signal, async (range, system) => {
@@ -209,7 +208,7 @@ export function createCalls({
       }),
 
     removeRange: ({ rangeId }) =>
-      inTurn([rangeId], async () => {
+      withLocks([rangeId], async () => {
         const range = layout.range(rangeId);
         await heavy(() => clearRunning(range));
         await releaseIdBlock(range);
@@ -224,11 +223,11 @@ export function createCalls({
         ...disk,
       }));
       const names = disks.flatMap(({ systemId, diskId }) => [`${rangeId}/${systemId}`, diskId]);
-      return inTurn(names, () => savedDisks.save(wanted, signal, log));
+      return withLocks(names, () => savedDisks.save(wanted, signal, log));
     },
 
     removeDisks: ({ diskIds }) =>
-      inTurn(diskIds, () => {
+      withLocks(diskIds, () => {
         keeper.keepSavedDisks(diskIds);
         return savedDisks.remove(diskIds);
       }),
@@ -239,16 +238,16 @@ export function createCalls({
 
     importDisks(input, { body, signal, log }) {
       const place = layout.range(input.diskIds[0] ?? '');
-      return inTurn([...input.diskIds, 'import-disks'], () =>
+      return withLocks([...input.diskIds, 'import-disks'], () =>
         importDisks(layers, savedDisks, { ...input, body, place, signal, log }),
       );
     },
 
-    packBackup: (_input, caller) =>
-      packBackup({ layout, inTurn, layers, savedDisks, keeper }, caller).finally(tidy),
+    keepForBackup: (_input, caller) => backups.keep(caller).finally(tidy),
+    packBackup: backups.pack,
 
     importImage: ({ diskId, size }, { body, signal, log }) =>
-      inTurn([diskId, 'import'], () =>
+      withLocks([diskId, 'import'], () =>
         importOciImage(layers, savedDisks, {
           diskId,
           size,
@@ -260,7 +259,7 @@ export function createCalls({
       ),
 
     importMachine: (input, { body, signal, log }) =>
-      inTurn([input.diskId, 'import-machine'], () =>
+      withLocks([input.diskId, 'import-machine'], () =>
         importMachine(layers, savedDisks, { ...input, body, place: layout.range(input.diskId), signal, log }),
       ),
 

@@ -1,6 +1,6 @@
 import { readFileSync, statfsSync } from 'node:fs';
 import { availableParallelism, freemem, loadavg, totalmem } from 'node:os';
-import type { Capacity } from '../contract/operator/status.ts';
+import type { Capacity } from '../contract/installation/operator/status.ts';
 
 /** The machine as its operator sees it. `spare` is what launches go by. */
 export function capacityIn(folder: string, spare: { memory: number; disk: number }): Capacity {

@@ -2,7 +2,8 @@
 import { existsSync, readFileSync, statfsSync } from 'node:fs';
 import { release, totalmem } from 'node:os';
 import { dirname } from 'node:path';
-import type { HostCheck } from '../contract/hosting.ts';
+import type { HostCheck } from '../contract/hosts/hosting.ts';
+import { GIGABYTE } from '../contract/units.ts';
 import { findProgram } from '../os/run.ts';
 import { supportsArchitecture } from './containers/seccomp.ts';
 import { missingControllers, unified } from './linux/cgroups.ts';
@@ -79,8 +80,7 @@ function packages() {
   return failed('Packages', `These are missing: ${missing.join(', ')}.`, mend);
 }
 
-const GB = 2 ** 30;
-const inGb = (bytes: number) => `${(bytes / GB).toFixed(1)} GB`;
+const inGb = (bytes: number) => `${(bytes / GIGABYTE).toFixed(1)} GB`;
 
 /** File systems that cannot hold overlayfs layers with their owners and whiteouts, by their magic numbers. */
 const UNFIT_FILE_SYSTEMS: Record<number, string> = {
@@ -103,7 +103,7 @@ function disk(data: string): HostCheck {
       'Set TILTYARD_DATA to a folder on ext4, XFS or Btrfs.',
     );
   const free = `${inGb(bavail * bsize)} free`;
-  if (bavail * bsize >= 6 * GB) return passed('Disk', free);
+  if (bavail * bsize >= 6 * GIGABYTE) return passed('Disk', free);
   return warned(
     'Disk',
     `Only ${free}.`,
@@ -112,7 +112,7 @@ function disk(data: string): HostCheck {
 }
 
 function memory() {
-  if (totalmem() >= 1.8 * GB) return passed('Memory', inGb(totalmem()));
+  if (totalmem() >= 1.8 * GIGABYTE) return passed('Memory', inGb(totalmem()));
   return warned('Memory', `Only ${inGb(totalmem())}.`, 'Use a machine with 2 GB or more.');
 }
 

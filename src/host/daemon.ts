@@ -14,6 +14,7 @@ import { createLayout, type Layout, pinRootFolder, runFolderOf } from './layout.
 import { clearRunning } from './leftovers.ts';
 import { thaw } from './linux/cgroups.ts';
 import { listen } from './listener.ts';
+import { createLocks, type WithLocks } from './locks.ts';
 import { startMonitor } from './monitor.ts';
 import { formerLabel, noteWhereabouts } from './moved-folder.ts';
 import { readRouter } from './network/router.ts';
@@ -25,7 +26,6 @@ import { postGuardRelief } from './storage/guard-relief.ts';
 import { createLayerStore } from './storage/layers.ts';
 import { createSavedDisks } from './storage/saved-disks.ts';
 import { capRanges, tuneKernel } from './tuning.ts';
-import { createTurns, type InTurn } from './turns.ts';
 import { createAccelerator } from './vms/accelerator.ts';
 import { adoptClaim } from './vms/memory.ts';
 import { resumeIfPaused } from './vms/pause.ts';
@@ -52,7 +52,7 @@ async function takeOver(label: string) {
 }
 
 /** The last daemon may have died in the middle of a snapshot, a revert or an import. */
-async function mendInterrupted(layout: Layout, inTurn: InTurn, failed: (error: unknown) => void) {
+async function mendInterrupted(layout: Layout, withLocks: WithLocks, failed: (error: unknown) => void) {
   for (const range of layout.runningRangeIds().map(layout.range)) {
     if (!readRouter(range) && range.systemIds().length === 0) {
       await clearRunning(range);
@@ -62,12 +62,12 @@ async function mendInterrupted(layout: Layout, inTurn: InTurn, failed: (error: u
       if (!isPausedForSpace(system)) thaw(system.group);
       adoptClaim(system);
       // A guest can be slow to answer, and only its own system need wait for that.
-      inTurn([`${range.id}/${system.id}`], () => resumeIfPaused(system)).catch(failed);
+      withLocks([`${range.id}/${system.id}`], () => resumeIfPaused(system)).catch(failed);
     }
   }
   for (const range of layout.rangeIds().map(layout.range))
     for (const system of range.systemIds().map(range.system))
-      inTurn([`${range.id}/${system.id}`], () => removeStaleDisks(system)).catch(failed);
+      withLocks([`${range.id}/${system.id}`], () => removeStaleDisks(system)).catch(failed);
 }
 
 /** Calls `action` once, a moment after the first of a burst. */
@@ -102,8 +102,8 @@ export async function runDaemon({ data, cache, serverUid, tell }: DaemonOptions)
   if ((await cleanFormerPlace(data, layout.state)) > 0)
     tell('The data folder has moved, so its ranges were shut down. Those that were on start again.');
   await noteWhereabouts(data, layout.state);
-  const inTurn = createTurns();
-  const layers = createLayerStore(layout, inTurn);
+  const withLocks = createLocks();
+  const layers = createLayerStore(layout, withLocks);
   const tidy = soon(1000, () => void layers.collect().catch(failed));
 
   const watchers = new Set<Caller>();
@@ -124,10 +124,10 @@ export async function runDaemon({ data, cache, serverUid, tell }: DaemonOptions)
   if (allPassed(checks)) {
     capRanges(layout.group);
     await postGuardRelief(layout, failed);
-    await mendInterrupted(layout, inTurn, failed);
+    await mendInterrupted(layout, withLocks, failed);
     await layers.collect().catch(failed);
     catalog.buildMissing();
-    startMonitor(layout, inTurn, {
+    startMonitor(layout, withLocks, {
       failed,
       rangeChanged: (rangeId) => broadcast({ type: 'range', rangeId }),
       diskFull(full) {
@@ -149,7 +149,7 @@ export async function runDaemon({ data, cache, serverUid, tell }: DaemonOptions)
   await listen(
     socketPathOf(label),
     serverUid,
-    createCalls({ layout, inTurn, layers, catalog, savedDisks, accelerator, watch, tidy }),
+    createCalls({ layout, withLocks, layers, catalog, savedDisks, accelerator, watch, tidy }),
   );
 }
 

@@ -1,5 +1,5 @@
 // The two kinds of system, behind the same verbs.
-import type { SystemKind } from '../contract/systems/virtual-machines.ts';
+import type { SystemKind } from '../contract/ranges/systems/virtual-machines.ts';
 import type { BootRecord } from './containers/boot-record.ts';
 import * as containers from './containers/lifecycle.ts';
 import type { Catalog } from './images/catalog.ts';

@@ -2,14 +2,14 @@
 import { readBoot } from './containers/boot-record.ts';
 import { writeMeminfo } from './containers/meminfo.ts';
 import { kindOf } from './kinds.ts';
-import { type Layout, type RangePlace, type SystemPlace } from './layout.ts';
+import type { Layout, RangePlace, SystemPlace } from './layout.ts';
 import { hasGivenUp } from './linux/mounts.ts';
 import { isAlive, signalProcess } from './linux/processes.ts';
+import type { WithLocks } from './locks.ts';
 import { healthyVersion, readRouter } from './network/router.ts';
 import { hostNetworks } from './network/uplink.ts';
 import { startDiskGuard } from './storage/disk-guard.ts';
 import { mountPointOf } from './storage/disk.ts';
-import type { InTurn } from './turns.ts';
 import { hasVpnDied, stopVpn } from './vpn/server.ts';
 
 const INTERVAL_MS = 1000;
@@ -20,13 +20,13 @@ interface Listeners {
   failed: (error: unknown) => void;
 }
 
-export function startMonitor(layout: Layout, inTurn: InTurn, listeners: Listeners) {
+export function startMonitor(layout: Layout, withLocks: WithLocks, listeners: Listeners) {
   const turnOf = (system: SystemPlace) => [`${system.rangeId}/${system.id}`];
   const reported = new Set<string>();
   let full = false;
   let round = 0;
 
-  startDiskGuard(layout, inTurn, {
+  startDiskGuard(layout, withLocks, {
     ...listeners,
     looked(seen) {
       if (seen.full !== full) listeners.diskFull(seen.full);
@@ -44,7 +44,7 @@ export function startMonitor(layout: Layout, inTurn: InTurn, listeners: Listener
         signalProcess(boot.process, 'SIGKILL');
     } else if (!reported.has(system.id)) {
       reported.add(system.id);
-      inTurn(turnOf(system), () => kindOf(system).clearIfEnded(system))
+      withLocks(turnOf(system), () => kindOf(system).clearIfEnded(system))
         .catch(listeners.failed)
         .finally(() => {
           reported.delete(system.id);
@@ -54,7 +54,7 @@ export function startMonitor(layout: Layout, inTurn: InTurn, listeners: Listener
   }
 
   function clearDeadVpn(range: RangePlace) {
-    inTurn([`${range.id}/network`], async () => hasVpnDied(range) && stopVpn(range))
+    withLocks([`${range.id}/network`], async () => hasVpnDied(range) && stopVpn(range))
       .catch(listeners.failed)
       .finally(() => listeners.rangeChanged(range.id));
   }

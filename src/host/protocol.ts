@@ -1,21 +1,26 @@
 // What the server may ask of the root daemon: validated plain data, never a path or a command.
-//
-// Each call has a connection of its own. The caller sends one line of JSON, `{call, input}`. The daemon
-// answers with any number of `{event}` lines, then `{result}` or `{error}`. Hanging up aborts the call.
 import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { z } from 'zod';
-import { type DiskSet, diskSet, MAX_DISKS, MAX_LAYERS } from '../contract/bundles/disks.ts';
-import type { HostCheck } from '../contract/hosting.ts';
-import { firewallRule } from '../contract/network/rules.ts';
-import { isDomain, isHostname } from '../contract/network/validation.ts';
-import type { Capacity } from '../contract/operator/status.ts';
-import type { Image } from '../contract/systems/entities.ts';
-import { type Hardware, hardware, systemKind } from '../contract/systems/virtual-machines.ts';
-import { type VpnSession, vpnSpec } from '../contract/vpn/spec.ts';
+import { diskSet, type DiskSet, MAX_DISKS, MAX_LAYERS } from '../contract/exchange/bundles/disks.ts';
+import type { HostCheck } from '../contract/hosts/hosting.ts';
+import type { Capacity } from '../contract/installation/operator/status.ts';
+import { firewallRule } from '../contract/ranges/network/rules.ts';
+import { isDomain, isHostname } from '../contract/ranges/network/validation.ts';
+import type { Image } from '../contract/ranges/systems/entities.ts';
+import { hardware, type Hardware, systemKind } from '../contract/ranges/systems/virtual-machines.ts';
+import { type VpnSession, vpnSpec } from '../contract/ranges/vpn/spec.ts';
+import { MEGABYTE } from '../contract/units.ts';
 
 export const RUN_ROOT = '/run/tiltyard';
-export const MAX_LINE = 4 * 1024 * 1024;
+export const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
+
+/** Both ends send it, and refuse another. Raise it with any change to a call. */
+export const PROTOCOL_VERSION = '2';
+export const VERSION_HEADER = 'tiltyard-protocol';
+export const OUTCOME_TRAILER = 'tiltyard-outcome';
+export const OTHER_VERSION =
+  'The host daemon is of another version of Tiltyard. Restart both from the same one';
 
 /** Marks all that an installation has running. It follows the data folder, so a copy of one is another. */
 export function labelOf(dataFolder: string) {
@@ -81,7 +86,8 @@ const inSystem = inRange.extend({ systemId: id });
 const inventoriedSystem = z.object({ id, diskGeneration: z.int().min(0), hasDisk: z.boolean() });
 export type InventoriedSystem = z.output<typeof inventoriedSystem>;
 
-export const backupInventory = z.object({
+const backupInventory = z.object({
+  backupId: id,
   ranges: z.array(inRange.extend({ systems: z.array(inventoriedSystem) })),
   diskIds: z.array(id),
 });
@@ -109,52 +115,48 @@ export const inputs = {
   }),
   removeDisks: z.object({ diskIds: z.array(id) }),
   describeDisks: z.object({ diskIds: z.array(id).max(MAX_DISKS) }),
-  /** The packed layer comes as `bytes` events, so that a failure half way is told like any other. */
+  /** A download of the packed layer. */
   exportLayer: z.object({ diskIds: z.array(id).max(MAX_DISKS), layer: z.int().min(0) }),
-  /** The request is followed by the packed layers that `sent` lists. */
+  /** An upload of the packed layers that `sent` lists. */
   importDisks: z.object({
     set: diskSet,
     diskIds: z.array(id).min(1).max(MAX_DISKS),
     sent: z.array(z.object({ layer: z.int().min(0), size: z.int().min(0) })).max(MAX_LAYERS),
   }),
-  /** The request is followed by `size` bytes: an OCI or Docker image archive. */
+  /** An upload of `size` bytes: an OCI or Docker image archive. */
   importImage: z.object({ diskId: id, size: z.int().min(0) }),
-  /** The request is followed by `size` bytes: a virtual machine's disk, or an ISO. */
+  /** An upload of `size` bytes: a virtual machine's disk, or an ISO. */
   importMachine: z.object({
     diskId: id,
     size: z.int().min(0),
     iso: z.boolean(),
     hardware: hardware.partial(),
   }),
-  /** The event `keeping` is answered with a line, the `backupInventory`. The archive then comes as `bytes` events. */
-  packBackup: z.object({}),
-  /** After its result, the connection carries RFB. */
+  /** Until the caller hangs up, nothing that is thrown away is lost to the backup that the event `keeping` names. */
+  keepForBackup: z.object({}),
+  /** A download of that backup's archive. Its progress is logged to the call that keeps. */
+  packBackup: backupInventory,
+  /** The connection is upgraded, and carries RFB. */
   openScreen: inSystem,
-  /** The request is followed by `size` bytes, for the standard input of a command that runs in a sandbox. */
+  /** An upload of `size` bytes, for the standard input of a command that runs in a sandbox. */
   runPlaybook: inRange.extend({
     jobId: id.startsWith('job-'),
     command: z.array(z.string()).min(1).max(32),
     size: z
       .int()
       .min(0)
-      .max(64 * 2 ** 20),
+      .max(64 * MEGABYTE),
     timeLimitSeconds: z.int().min(1).max(86_400),
   }),
   isOpenToNeighbours: inRange.extend({ address: z.ipv4(), port: z.int().min(1).max(65_535) }),
-  /** After its result, the connection carries the bytes of the TCP connection. */
+  /** The connection is upgraded, and carries the bytes of the TCP connection. */
   dial: inRange.extend({ address: z.ipv4(), port: z.int().min(1).max(65_535) }),
 };
 
 export type CallName = keyof typeof inputs;
-export const CALLS_WITH_BODY: readonly CallName[] = [
-  'importDisks',
-  'importImage',
-  'importMachine',
-  'openScreen',
-  'packBackup',
-  'runPlaybook',
-  'dial',
-];
+export type UpgradedCall = 'dial' | 'openScreen';
+export type DownloadCall = 'exportLayer' | 'packBackup';
+export type PlainCall = Exclude<CallName, UpgradedCall | DownloadCall>;
 export type Input<Name extends CallName> = z.output<(typeof inputs)[Name]>;
 
 export interface SeenSystem {
@@ -195,12 +197,12 @@ export interface HostStatus {
   emulates?: boolean;
 }
 
-/** `log` comes from any call, and `bytes` from an export. `watch` sends the others, beginning with the status, and never ends. */
+/** `log` comes from any call. `watch` sends `status` and `range`, beginning with the status, and never ends. */
 export type DaemonEvent =
   | { type: 'log'; line: string }
-  | { type: 'bytes'; base64: string }
-  | { type: 'keeping' }
+  | { type: 'keeping'; backupId: string }
   | { type: 'status'; status: HostStatus }
   | { type: 'range'; rangeId: string };
 
-export type Reply = { event: DaemonEvent } | { result: unknown } | { error: string; portClosed?: boolean };
+export type Outcome = { result: unknown } | { error: string; portClosed?: boolean };
+export type Reply = { event: DaemonEvent } | Outcome;

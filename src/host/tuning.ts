@@ -1,14 +1,13 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { join } from 'node:path';
+import { GIGABYTE } from '../contract/units.ts';
 import { run } from '../os/run.ts';
 import { namesIn } from './layout.ts';
 import { prepareParentGroup } from './linux/cgroups.ts';
 
-const GB = 2 ** 30;
-
 /** What ranges leave to the host, the server and the database. */
-const memoryReserve = () => Math.round(Math.min(totalmem() / 4, Math.max(GB, totalmem() / 10)));
+const memoryReserve = () => Math.round(Math.min(totalmem() / 4, Math.max(GIGABYTE, totalmem() / 10)));
 
 export function spareMemory() {
   const available = Number(/^MemAvailable: +(\d+)/m.exec(readFileSync('/proc/meminfo', 'utf8'))?.[1]) * 1024;

@@ -5,34 +5,35 @@ import type { AwsGateway } from '../engine/aws-gateway.ts';
 import type { Provider, ProviderEvent } from '../engine/provider.ts';
 import { createReconciler } from '../engine/reconciler.ts';
 import { hasCode } from '../os/errors.ts';
-import { createAuthenticator } from './access/authenticator.ts';
-import { egressPolicy } from './engine-store/egress.ts';
-import { createStore } from './engine-store/store.ts';
-import { features } from './features/all.ts';
-import { listenForApps } from './features/apps/proxy/ports.ts';
-import { createAppProxy } from './features/apps/proxy/proxy.ts';
-import { prepareFirstOperator } from './features/auth/first-operator.ts';
-import { startAws } from './features/aws/services.ts';
-import { serveMetrics } from './features/monitoring/metrics.ts';
-import { installPlaybooks } from './features/playbooks/built-in.ts';
-import { installScenarios } from './features/scenarios/install.ts';
-import { createContests } from './features/scoring/contests.ts';
-import { createChanges, everyone } from './platform/changes.ts';
+import { installScenarios } from './exercises/scenarios/install.ts';
+import { createContests } from './exercises/scoring/contests.ts';
+import { createEventGuards } from './exercises/scoring/guards.ts';
+import type { ExerciseServices } from './exercises/services.ts';
+import { storeHost, withLocalPrices } from './hosts/registry/hosts.ts';
+import { startAws } from './installation/aws/start.ts';
+import { createStore } from './installation/engine-store.ts';
+import { serveMetrics, serveProbes } from './installation/monitoring/routes.ts';
+import { prepareFirstOperator } from './installation/operator/first-operator.ts';
+import { createAuthenticator } from './people/auth/authenticator.ts';
+import { createChanges, everyone } from './platform/access/changes.ts';
+import { platformGuards } from './platform/access/guards.ts';
 import type { Config } from './platform/config.ts';
 import { openDataFolder } from './platform/data-folder.ts';
+import { createJobs, embeddedUpkeep } from './platform/database/jobs.ts';
 import { openOwnDatabase } from './platform/database/own-database.ts';
 import { sealStoredVariables } from './platform/database/seal-variables.ts';
-import { embeddedUpkeep } from './platform/database/upkeep.ts';
 import { openFileStore } from './platform/files/store.ts';
 import { createApp } from './platform/http/app.ts';
-import { createTraffic } from './platform/http/traffic.ts';
-import { loadInstallation, withLocalPrices } from './platform/installation.ts';
-import { createJobs } from './platform/jobs.ts';
+import { loadInstallation } from './platform/installation.ts';
 import { sendMail } from './platform/mail/mail.ts';
 import { createRateLimiter } from './platform/rate-limits.ts';
 import { loadSecrets } from './platform/secrets.ts';
-import type { Services } from './platform/services.ts';
 import { StartError } from './platform/start-error.ts';
+import { createTraffic } from './platform/traffic.ts';
+import { createAppProxy, listenForApps } from './ranges/apps/proxy/proxy.ts';
+import { installPlaybooks } from './ranges/playbooks/contents.ts';
+import { disownVpnConfigs } from './ranges/vpn/upkeep.ts';
+import { features } from './wings.ts';
 
 interface ServerOptions {
   config: Config;
@@ -64,29 +65,21 @@ async function createServices(
 
   const changes = createChanges((error) => log.warn({ err: error }, 'Could not announce a change'));
   const installation = await loadInstallation(db);
+  for (const provider of options.providers) await storeHost(db, provider);
   const providers = new Map(options.providers.map((each) => [each.id, withLocalPrices(each, installation)]));
   const { aws, diskCopier } = await startAws({ db, secrets, changes, log }, providers, options.loadAws);
   defer(() => aws.stop());
   const jobs = createJobs(pool, log);
   const contests = createContests(db, secrets);
   const reconciler = createReconciler(
-    createStore({
-      config,
-      now,
-      db,
-      secrets,
-      changes,
-      jobs,
-      contests,
-      egress: egressPolicy(config, installation),
-    }),
+    createStore({ config, now, db, secrets, changes, jobs, contests, installation }),
     providers,
     log,
   );
   defer(() => reconciler.stop());
 
   const authenticator = createAuthenticator(db, now, config);
-  const services: Services = {
+  const services: ExerciseServices = {
     config,
     folder,
     log,
@@ -100,7 +93,10 @@ async function createServices(
     changes,
     installation,
     authenticator,
+    guards: { ...platformGuards, ...createEventGuards(contests) },
+    endDerivedAccess: disownVpnConfigs,
     contests,
+    onDocumentsChanged: (ownerId) => contests.invalidate(ownerId),
     providers,
     aws,
     diskCopier,
@@ -115,7 +111,11 @@ async function createServices(
   return services;
 }
 
-function followProviders({ aws, reconciler, changes, log }: Services, shared: Provider[], defer: Defer) {
+function followProviders(
+  { aws, reconciler, changes, log }: ExerciseServices,
+  shared: Provider[],
+  defer: Defer,
+) {
   const sweep = () =>
     void reconciler.sweep().catch((error: unknown) => log.error({ err: error }, 'A sweep failed'));
   const follow = (event: ProviderEvent) => {
@@ -127,7 +127,7 @@ function followProviders({ aws, reconciler, changes, log }: Services, shared: Pr
   sweep();
 }
 
-function followAccess(services: Services, defer: Defer) {
+function followAccess(services: ExerciseServices, defer: Defer) {
   const failed = (error: unknown) =>
     services.log.error({ err: error }, 'Could not follow a change of access');
   const follow = (userIds: string[] | undefined) => {
@@ -136,7 +136,7 @@ function followAccess(services: Services, defer: Defer) {
   defer(services.authenticator.onEveryAccessChange(follow));
 }
 
-function runInBackground(services: Services, defer: Defer) {
+function runInBackground(services: ExerciseServices, defer: Defer) {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const running = Promise.all(
@@ -148,11 +148,12 @@ function runInBackground(services: Services, defer: Defer) {
   });
 }
 
-async function listen(services: Services, defer: Defer) {
+async function listen(services: ExerciseServices, defer: Defer) {
   const { host, port } = services.config;
   const routes = features.flatMap((feature) => feature.routes);
   const proxy = createAppProxy(services);
   const app = await createApp(services, routes, proxy.take);
+  serveProbes(app, services);
   serveMetrics(app, services);
   defer(() => app.close());
   defer(proxy.close);
@@ -169,7 +170,7 @@ async function listen(services: Services, defer: Defer) {
   await listenForApps(services.config, app.server, defer);
 }
 
-async function finishRequests({ traffic, log }: Services) {
+async function finishRequests({ traffic, log }: ExerciseServices) {
   const requests = await traffic.drain();
   if (requests > 0) log.warn({ requests }, 'Requests that did not finish in time are cut off');
 }

@@ -161,9 +161,9 @@ describe('on the double', () => {
     await source.provider.ensureNetwork('range', network(), work);
     await source.provider.ensureSystem('range', system(), work);
     await source.provider.saveDisks('range', [{ systemId: 'web', diskId: 'disk' }], work);
-    const original = (await source.provider.holdings!()).find(({ kind }) => kind === 'AMI')!.id;
+    const original = (await source.provider.account!.holdings()).find(({ kind }) => kind === 'AMI')!.id;
     const held = async () =>
-      (await target.provider.holdings!()).map(({ kind, diskId }) => `${kind} ${diskId}`).sort();
+      (await target.provider.account!.holdings()).map(({ kind, diskId }) => `${kind} ${diskId}`).sort();
     const isOpen = () =>
       gateway.describeAmi(original, { ...to, region: REGION }, work.signal).then(Boolean, () => false);
     function copyWith(fault: Fault | undefined) {
@@ -184,7 +184,7 @@ describe('on the double', () => {
     await source.provider.removeDisks(['disk'], work);
     await target.provider.ensureNetwork('range', network(), work);
     await target.provider.ensureSystem('range', system({ savedDiskId: 'disk' }), work);
-    const copy = (await target.provider.holdings!()).find(({ kind }) => kind === 'AMI')!.id;
+    const copy = (await target.provider.account!.holdings()).find(({ kind }) => kind === 'AMI')!.id;
     const instances = await double.instances({ account: to.accountId, region: to.region });
     expect(instances.map(({ imageId }) => imageId)).toContain(copy);
     for (const { close } of [source, target]) close();

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import * as ec2 from '@aws-sdk/client-ec2';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { allowAll } from '../../src/contract/network/rules.ts';
+import { allowAll } from '../../src/contract/ranges/network/rules.ts';
 import type { ProviderEvent } from '../../src/engine/provider.ts';
 import { generateSshKey } from '../../src/engine/ssh-keys.ts';
 import { connectSsh } from '../../src/engine/ssh.ts';
@@ -154,14 +154,16 @@ test('too many rules name their quota, and leave the network as damaged until it
 
 test('quotas are checked ahead against all that the account holds', async () => {
   // The default VPC and this range's make two of five. Two instances take four vCPUs, and each new admin box two.
-  expect(await provider.overQuota({ ranges: 3, vcpu: 22 })).toBeUndefined();
-  expect((await provider.overQuota({ ranges: 4, vcpu: 21 }))!.split('\n')).toEqual([
+  expect(await provider.account!.overQuota({ ranges: 3, vcpu: 22 })).toBeUndefined();
+  expect((await provider.account!.overQuota({ ranges: 4, vcpu: 21 }))!.split('\n')).toEqual([
     expect.stringMatching(
       /"VPCs per Region" in us-east-1 is 5, with 2 in use, and this needs 4 more.*https:.*L-F678F1CE$/,
     ),
     expect.stringMatching(/Standard.* is 32, with 4 in use, and this needs 29 more.*L-1216C47A$/),
   ]);
-  expect(await provider.overQuota({ ranges: 5, vcpu: 0 })).toMatch(/Internet gateways.*\n.*Elastic IPs/);
+  expect(await provider.account!.overQuota({ ranges: 5, vcpu: 0 })).toMatch(
+    /Internet gateways.*\n.*Elastic IPs/,
+  );
 });
 
 test('an admin box that shows another host key than its console did is not signed in to', async () => {
@@ -195,7 +197,7 @@ test('a connection through the admin box closes when its system hangs up, and is
 
 test('with a double, an address that is not on loopback is never dialled', async () => {
   // A name that cannot resolve, so that nothing would be reached even without the guard.
-  await expect(reachAdminBox(aws.access, 'elsewhere.invalid')).rejects.toThrow('is not on loopback');
+  await expect(reachAdminBox('elsewhere.invalid')).rejects.toThrow('is not in 127.0.0.0/8');
 });
 
 test("a stop from inside is told and respected, and EC2's own is not", async () => {
@@ -265,8 +267,8 @@ test('a Windows system is set up by PowerShell, and only our key opens its passw
   expect(aws.guests.paperOf(id).told).toMatchObject([{ NAME: 'dc', RANGE_KEY: RANGE_KEY.publicKey }]);
   await signIn('10.10.0.20');
 
-  expect(await provider.windowsPassword(RANGE, 'dc')).toBeUndefined();
-  expect(await provider.windowsPassword(RANGE, 'dc')).toBe(passwordOf(id));
+  expect(await provider.account!.windowsPassword(RANGE, 'dc')).toBeUndefined();
+  expect(await provider.account!.windowsPassword(RANGE, 'dc')).toBe(passwordOf(id));
   const [one, other] = await Promise.all([generateLaunchKey(), generateLaunchKey()]);
   const sealed = /Data>([^<]+)<\/pass/.exec(passwordData(id, publicKeyOf(one)).body)![1]!;
   expect(decryptPassword(one, sealed)).toBe(passwordOf(id));
@@ -325,7 +327,7 @@ test("all that we made is listed with its owner and removed by it, and nothing o
       }),
     );
 
-  const holdings = await provider.holdings();
+  const holdings = await provider.account!.holdings();
   const ids = (all: { id: string }[]) => all.map(({ id }) => id).toSorted();
   expect(ids(holdings)).toEqual(ids(ours));
   const kindsOf = (owner: 'systemId' | 'diskId', id: string) =>

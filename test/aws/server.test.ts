@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import { afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { restoreBackup } from '../../src/cli/backup/restore.ts';
 import { takeBackup } from '../../src/cli/backup/take.ts';
-import { getUserInfo } from '../../src/contract/auth/endpoints.ts';
-import * as api from '../../src/contract/aws/endpoints.ts';
 import { createClient } from '../../src/contract/client.ts';
-import { getHosting } from '../../src/contract/hosting.ts';
-import { getOperation, listOperations } from '../../src/contract/operations/endpoints.ts';
-import { resumePaused } from '../../src/contract/operator/paused.ts';
-import { deleteRange, getRange, setPower } from '../../src/contract/ranges/endpoints.ts';
-import { revertToSnapshot } from '../../src/contract/snapshots/endpoints.ts';
-import { listTemplates } from '../../src/contract/templates/endpoints.ts';
+import * as api from '../../src/contract/hosts/aws/endpoints.ts';
+import { getHosting } from '../../src/contract/hosts/hosting.ts';
+import { resumePaused } from '../../src/contract/installation/operator/paused.ts';
+import { listTemplates } from '../../src/contract/library/templates/endpoints.ts';
+import { getUserInfo } from '../../src/contract/people/auth/endpoints.ts';
+import { deleteRange, getRange, setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { getOperation, listOperations } from '../../src/contract/ranges/operations/endpoints.ts';
+import { revertToSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
 import { createGateway } from '../../src/providers/aws/connect/gateway.ts';
 import { startServer } from '../../src/server/server.ts';
 import { useAwsDouble } from '../support/aws/use-double.ts';
@@ -98,6 +98,8 @@ test('work that AWS refuses says why it waits, and then goes on', async () => {
   expect((await member.call(getHosting, {})).Hosts[1]).toEqual({
     Id: Host,
     Name: `AWS ${Host}`,
+    Kind: 'aws',
+    Capabilities: expect.objectContaining({ Billed: true, Imports: false }),
     Ready: false,
     Checks: [],
   });

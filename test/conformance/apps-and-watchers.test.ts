@@ -1,9 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { beforeAll, expect, test } from 'vitest';
-import { saveApp } from '../../src/contract/apps/endpoints.ts';
-import { openTerminal } from '../../src/contract/systems/endpoints.ts';
-import { listTerminals, watchTerminal } from '../../src/contract/terminals/endpoints.ts';
+import { listTerminals, watchTerminal } from '../../src/contract/connect/terminals/endpoints.ts';
+import { saveApp } from '../../src/contract/ranges/apps/endpoints.ts';
+import { openTerminal } from '../../src/contract/ranges/systems/endpoints.ts';
 import { openApp } from '../support/app-tab.ts';
 import { useMachines } from '../support/machines.ts';
 import type { TestRange } from '../support/ranges.ts';

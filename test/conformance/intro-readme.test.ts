@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { launchRange } from '../../src/contract/ranges/endpoints.ts';
-import { runScript } from '../../src/contract/scripts/endpoints.ts';
+import { launchRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { runScript } from '../../src/contract/ranges/scripts/endpoints.ts';
 import { useMachines } from '../support/machines.ts';
 import { finished, openRange } from '../support/ranges.ts';
 import { rangeFrom, templateOf } from '../support/templates.ts';

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { beforeAll, describe, expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { toRequest } from '../../src/contract/endpoint.ts';
-import { getSshKey, retryRange, setPower } from '../../src/contract/ranges/endpoints.ts';
-import { deleteSystem, execCommand, openTerminal } from '../../src/contract/systems/endpoints.ts';
+import { getSshKey, retryRange, setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { deleteSystem, execCommand, openTerminal } from '../../src/contract/ranges/systems/endpoints.ts';
 import { useMachines } from '../support/machines.ts';
 import { ended, finished, type TestRange } from '../support/ranges.ts';
 

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { launchRange } from '../../src/contract/ranges/endpoints.ts';
+import { launchRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
 import { useMachines } from '../support/machines.ts';
 import { finished, openRange, type TestRange } from '../support/ranges.ts';
 

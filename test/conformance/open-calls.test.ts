@@ -1,12 +1,12 @@
 // What stays connected to a system: commands, terminals, tunnels and transfers.
 import { once } from 'node:events';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openTunnel } from '../../src/contract/connect/tunnels.ts';
 import { uploadUrl } from '../../src/contract/endpoint.ts';
-import { setPower } from '../../src/contract/ranges/endpoints.ts';
-import { execCommand, openTerminal } from '../../src/contract/systems/endpoints.ts';
-import { uploadSystemFile } from '../../src/contract/systems/files.ts';
-import { saveCredentials } from '../../src/contract/systems/settings.ts';
-import { openTunnel } from '../../src/contract/tunnels/endpoints.ts';
+import { setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { execCommand, openTerminal } from '../../src/contract/ranges/systems/endpoints.ts';
+import { uploadSystemFile } from '../../src/contract/ranges/systems/files.ts';
+import { saveCredentials } from '../../src/contract/ranges/systems/settings.ts';
 import { useMachines } from '../support/machines.ts';
 import { finished, type TestRange } from '../support/ranges.ts';
 import { terminalAt } from '../support/terminals.ts';

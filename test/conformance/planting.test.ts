@@ -4,11 +4,11 @@ import {
   deleteEvent,
   updateEvent,
   updateEventFlags,
-} from '../../src/contract/events/endpoints.ts';
-import { addParticipant, addTeam } from '../../src/contract/events/teams.ts';
-import { submitFlag } from '../../src/contract/scoring/endpoints.ts';
-import { revertToSnapshot } from '../../src/contract/snapshots/endpoints.ts';
-import { getRehearsal, listPlantings, rehearse } from '../../src/contract/team-ranges/endpoints.ts';
+} from '../../src/contract/exercises/events/endpoints.ts';
+import { addParticipant, addTeam } from '../../src/contract/exercises/events/teams.ts';
+import { submitFlag } from '../../src/contract/exercises/scoring/endpoints.ts';
+import { getRehearsal, listPlantings, rehearse } from '../../src/contract/exercises/team-ranges/endpoints.ts';
+import { revertToSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
 import { HOUR_MS } from '../support/events.ts';
 import { OPERATOR } from '../support/installation.ts';
 import { useMachines } from '../support/machines.ts';

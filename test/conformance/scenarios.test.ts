@@ -1,12 +1,16 @@
 // Plays the ready scenarios in real team ranges. The solutions are the commands in each debrief, so those stay true.
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { runCheck } from '../../src/contract/checks/endpoints.ts';
-import { deleteEvent, getEvent } from '../../src/contract/events/endpoints.ts';
-import { fireInject, getEventInjects } from '../../src/contract/injects/endpoints.ts';
-import { getScenario, listScenarios, startDemoEvent } from '../../src/contract/scenarios/endpoints.ts';
-import { submitFlag } from '../../src/contract/scoring/endpoints.ts';
-import { execCommand } from '../../src/contract/systems/endpoints.ts';
-import { launchTeamRange } from '../../src/contract/team-ranges/endpoints.ts';
+import { runCheck } from '../../src/contract/exercises/checks/endpoints.ts';
+import { deleteEvent, getEvent } from '../../src/contract/exercises/events/endpoints.ts';
+import { fireInject, getEventInjects } from '../../src/contract/exercises/injects/endpoints.ts';
+import {
+  getScenario,
+  listScenarios,
+  startDemoEvent,
+} from '../../src/contract/exercises/scenarios/endpoints.ts';
+import { submitFlag } from '../../src/contract/exercises/scoring/endpoints.ts';
+import { launchTeamRange } from '../../src/contract/exercises/team-ranges/endpoints.ts';
+import { execCommand } from '../../src/contract/ranges/systems/endpoints.ts';
 import { documentsOf } from '../support/documents.ts';
 import { useMachines } from '../support/machines.ts';
 import { finished, openRange } from '../support/ranges.ts';

@@ -1,8 +1,8 @@
 // What a builder changes through the API, seen from inside the machines.
 import { beforeAll, expect, test } from 'vitest';
-import { saveDhcp, saveSubnet } from '../../src/contract/network/endpoints.ts';
-import { getImages } from '../../src/contract/systems/endpoints.ts';
-import * as systems from '../../src/contract/systems/settings.ts';
+import { saveDhcp, saveSubnet } from '../../src/contract/ranges/network/endpoints.ts';
+import { getImages } from '../../src/contract/ranges/systems/endpoints.ts';
+import * as systems from '../../src/contract/ranges/systems/settings.ts';
 import { useMachines } from '../support/machines.ts';
 import { finished, type TestRange } from '../support/ranges.ts';
 

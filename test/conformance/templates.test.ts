@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { createImage, deleteImage } from '../../src/contract/custom-images/endpoints.ts';
-import { getSshKey, launchRange, retryRange } from '../../src/contract/ranges/endpoints.ts';
-import { saveParameters, saveScript } from '../../src/contract/scripts/endpoints.ts';
-import { revertToSnapshot } from '../../src/contract/snapshots/endpoints.ts';
-import { deleteSystem } from '../../src/contract/systems/endpoints.ts';
-import { deleteTemplate, updateRange } from '../../src/contract/templates/endpoints.ts';
+import { deleteTemplate, updateRange } from '../../src/contract/library/templates/endpoints.ts';
+import { createImage, deleteImage } from '../../src/contract/ranges/images/custom.ts';
+import { getSshKey, launchRange, retryRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { saveParameters, saveScript } from '../../src/contract/ranges/scripts/endpoints.ts';
+import { revertToSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
+import { deleteSystem } from '../../src/contract/ranges/systems/endpoints.ts';
 import { useMachines } from '../support/machines.ts';
 import { ended, finished, openRange, type TestRange } from '../support/ranges.ts';
 import { rangeFrom, snapshotOf, templateOf } from '../support/templates.ts';

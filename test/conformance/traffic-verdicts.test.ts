@@ -1,11 +1,11 @@
 // Sends real packets between the systems of one range, under generated rules, and compares with the verdicts.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { saveSubnet } from '../../src/contract/network/endpoints.ts';
-import { allowAll } from '../../src/contract/network/rules.ts';
-import { type Traffic, trafficVerdict } from '../../src/contract/network/traffic.ts';
-import type { Range } from '../../src/contract/ranges/entities.ts';
-import { saveSystemNetwork } from '../../src/contract/systems/settings.ts';
+import type { Range } from '../../src/contract/ranges/lifecycle/entities.ts';
+import { saveSubnet } from '../../src/contract/ranges/network/endpoints.ts';
+import { allowAll } from '../../src/contract/ranges/network/rules.ts';
+import { type Traffic, trafficVerdict } from '../../src/contract/ranges/network/traffic.ts';
+import { saveSystemNetwork } from '../../src/contract/ranges/systems/settings.ts';
 import { arbitraryRules, EVERY_KIND, kindOf } from '../support/firewall-rules.ts';
 import { useMachines } from '../support/machines.ts';
 import { finished, type TestRange } from '../support/ranges.ts';

@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { release } from 'node:os';
 import { expect, test } from 'vitest';
-import { saveSubnet } from '../../src/contract/network/endpoints.ts';
-import { setPower } from '../../src/contract/ranges/endpoints.ts';
-import { EMULATION_NOTICE } from '../../src/contract/systems/virtual-machines.ts';
+import { setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { saveSubnet } from '../../src/contract/ranges/network/endpoints.ts';
+import { EMULATION_NOTICE } from '../../src/contract/ranges/systems/virtual-machines.ts';
 import { processesOf } from '../support/leftovers.ts';
 import { useMachines } from '../support/machines.ts';
 import { ended, finished } from '../support/ranges.ts';

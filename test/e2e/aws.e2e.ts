@@ -1,12 +1,12 @@
 // The real server, provider and SDK, against the double of AWS. Its instances speak SSH and run nothing.
 import { readFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
-import { signIn as signInCall } from '../../src/contract/auth/endpoints.ts';
 import { createClient } from '../../src/contract/client.ts';
-import { createImage } from '../../src/contract/custom-images/endpoints.ts';
-import { getRange } from '../../src/contract/ranges/endpoints.ts';
+import { signIn as signInCall } from '../../src/contract/people/auth/endpoints.ts';
+import { createImage } from '../../src/contract/ranges/images/custom.ts';
+import { getRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
 import { createGateway } from '../../src/providers/aws/connect/gateway.ts';
-import { fetchLatePasswords } from '../../src/server/features/aws/windows-passwords.ts';
+import { fetchLatePasswords } from '../../src/server/ranges/systems/windows-passwords.ts';
 import { type AwsDouble, startAwsDouble } from '../support/aws/double.ts';
 import { createStack, runCallBack } from '../support/aws/stacks.ts';
 import { OPERATOR } from '../support/installation.ts';

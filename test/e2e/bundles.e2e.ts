@@ -1,5 +1,9 @@
 import { expect } from '@playwright/test';
-import { createScenario, deleteScenario, listScenarios } from '../../src/contract/scenarios/endpoints.ts';
+import {
+  createScenario,
+  deleteScenario,
+  listScenarios,
+} from '../../src/contract/exercises/scenarios/endpoints.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';
 import { button, field } from './support/steps.ts';

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { createEvent, deleteEvent, updateEvent } from '../../src/contract/events/endpoints.ts';
-import { setJoinLink } from '../../src/contract/events/joining.ts';
-import { deleteTemplate } from '../../src/contract/templates/endpoints.ts';
+import { createEvent, deleteEvent, updateEvent } from '../../src/contract/exercises/events/endpoints.ts';
+import { setJoinLink } from '../../src/contract/exercises/events/joining.ts';
+import { deleteTemplate } from '../../src/contract/library/templates/endpoints.ts';
 import { HOUR_MS } from '../support/events.ts';
 import { blankRange } from '../support/ranges.ts';
 import { TARGET, teamRangesOf } from '../support/team-ranges.ts';

@@ -1,9 +1,9 @@
-import { randomBytes, createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { expect, type Page } from '@playwright/test';
 import type { Client } from '../../src/contract/client.ts';
 import type { InputOf } from '../../src/contract/endpoint.ts';
-import { saveCredentials } from '../../src/contract/systems/settings.ts';
+import { saveCredentials } from '../../src/contract/ranges/systems/settings.ts';
 import { blankRange, finished } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';

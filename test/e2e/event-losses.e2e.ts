@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { createEvent, getEvent } from '../../src/contract/events/endpoints.ts';
-import { addTeam } from '../../src/contract/events/teams.ts';
-import { giveAward } from '../../src/contract/scoring/control.ts';
+import { createEvent, getEvent } from '../../src/contract/exercises/events/endpoints.ts';
+import { addTeam } from '../../src/contract/exercises/events/teams.ts';
+import { giveAward } from '../../src/contract/exercises/scoring/control.ts';
 import { giveTemplate } from '../support/events.ts';
 import { teamRangesOf } from '../support/team-ranges.ts';
 import { snapshotOf, templateOf } from '../support/templates.ts';

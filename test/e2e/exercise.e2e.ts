@@ -1,14 +1,14 @@
 import { expect, type Page } from '@playwright/test';
-import { saveApp } from '../../src/contract/apps/endpoints.ts';
-import { createEvent, deleteEvent, updateEvent } from '../../src/contract/events/endpoints.ts';
-import { setJoinLink } from '../../src/contract/events/joining.ts';
+import { createEvent, deleteEvent, updateEvent } from '../../src/contract/exercises/events/endpoints.ts';
+import { setJoinLink } from '../../src/contract/exercises/events/joining.ts';
 import {
   createScenario,
   deleteScenario,
   updateScenario,
   updateScenarioFlags,
-} from '../../src/contract/scenarios/endpoints.ts';
-import { deleteTemplate } from '../../src/contract/templates/endpoints.ts';
+} from '../../src/contract/exercises/scenarios/endpoints.ts';
+import { deleteTemplate } from '../../src/contract/library/templates/endpoints.ts';
+import { saveApp } from '../../src/contract/ranges/apps/endpoints.ts';
 import { HOUR_MS } from '../support/events.ts';
 import { blankRange } from '../support/ranges.ts';
 import { dynamicFlag, TARGET } from '../support/team-ranges.ts';

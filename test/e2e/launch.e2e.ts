@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
-import { getRange } from '../../src/contract/ranges/endpoints.ts';
+import { getRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';
 import {

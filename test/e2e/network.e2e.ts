@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
-import { saveSubnet } from '../../src/contract/network/endpoints.ts';
-import { setPower } from '../../src/contract/ranges/endpoints.ts';
+import { setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { saveSubnet } from '../../src/contract/ranges/network/endpoints.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';
 import { BOOT, button, field, link } from './support/steps.ts';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, type Page } from '@playwright/test';
-import { listUsers, removeUsers } from '../../src/contract/users/endpoints.ts';
+import { listUsers, removeUsers } from '../../src/contract/people/users/endpoints.ts';
 import { blankRange } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { signedOut, test } from './support/fixtures.ts';
@@ -151,6 +151,6 @@ test('an operator sets up an organisation', async ({ page }) => {
   await expectAccessible(page);
   await link(page, 'Organisations').click();
   await expect(rowOf(page, 'Organisations', 'Night school')).toContainText(
-    'ProfessionalAllowed16 GB RAM, 50 GB stored',
+    'ProfessionalThis machine16 GB RAM, 50 GB stored',
   );
 });

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { execCommand } from '../../src/contract/systems/endpoints.ts';
+import { execCommand } from '../../src/contract/ranges/systems/endpoints.ts';
 import { archiveOf } from '../support/archives.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';

@@ -1,22 +1,25 @@
 // Each form is sent with only what it needs. The forms of signing in, passwords, MFA, joining, AWS, the parent
 // platform and imported images are sent in their own files.
 import { expect, type Locator, type Page } from '@playwright/test';
-import { saveApp } from '../../src/contract/apps/endpoints.ts';
-import { createApiKey, updateOwnName } from '../../src/contract/auth/account.ts';
-import { exportScenario, importBundle } from '../../src/contract/bundles/endpoints.ts';
-import { createImage } from '../../src/contract/custom-images/endpoints.ts';
-import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
-import { setJoinLink } from '../../src/contract/events/joining.ts';
+import { exportScenario, importBundle } from '../../src/contract/exchange/bundles/endpoints.ts';
+import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/exercises/events/endpoints.ts';
+import { setJoinLink } from '../../src/contract/exercises/events/joining.ts';
 import {
   addParticipant,
   addTeam,
   importParticipants,
   moveParticipant,
   renameTeam,
-} from '../../src/contract/events/teams.ts';
-import { updateEventInjects } from '../../src/contract/injects/endpoints.ts';
-import { saveDhcp, saveSubnet } from '../../src/contract/network/endpoints.ts';
-import { listOperations } from '../../src/contract/operations/endpoints.ts';
+} from '../../src/contract/exercises/events/teams.ts';
+import { updateEventInjects } from '../../src/contract/exercises/injects/endpoints.ts';
+import { createScenario, updateScenario } from '../../src/contract/exercises/scenarios/endpoints.ts';
+import {
+  freezeScores,
+  giveAward,
+  pauseEvent,
+  resumeEvent,
+} from '../../src/contract/exercises/scoring/control.ts';
+import { submitFlag } from '../../src/contract/exercises/scoring/endpoints.ts';
 import {
   createOrganisation,
   inviteManager,
@@ -25,32 +28,34 @@ import {
   setLocalPrices,
   setOperator,
   updateOrganisation,
-} from '../../src/contract/operator/endpoints.ts';
-import { uploadPlaybook } from '../../src/contract/playbooks/endpoints.ts';
-import { launchRangeFile } from '../../src/contract/range-files/endpoints.ts';
-import { launchRange } from '../../src/contract/ranges/endpoints.ts';
-import { saveRangeSettings } from '../../src/contract/ranges/settings.ts';
-import { createScenario, updateScenario } from '../../src/contract/scenarios/endpoints.ts';
-import { freezeScores, giveAward, pauseEvent, resumeEvent } from '../../src/contract/scoring/control.ts';
-import { submitFlag } from '../../src/contract/scoring/endpoints.ts';
-import { saveParameters, saveScript } from '../../src/contract/scripts/endpoints.ts';
-import { takeSnapshot } from '../../src/contract/snapshots/endpoints.ts';
-import { addSystem } from '../../src/contract/systems/endpoints.ts';
-import {
-  saveCredentials,
-  saveSystemInfo,
-  saveSystemNetwork,
-  saveSystemSpecs,
-} from '../../src/contract/systems/settings.ts';
+} from '../../src/contract/installation/operator/endpoints.ts';
+import { launchRangeFile } from '../../src/contract/library/range-files/endpoints.ts';
 import {
   createTemplate,
   editTemplate,
   listTemplates,
   shareTemplate,
-} from '../../src/contract/templates/endpoints.ts';
-import { inviteUsers, updateUser } from '../../src/contract/users/endpoints.ts';
-import { addPermissions } from '../../src/contract/users/permissions.ts';
-import { createVpnConfig } from '../../src/contract/vpn/endpoints.ts';
+} from '../../src/contract/library/templates/endpoints.ts';
+import { createApiKey, updateOwnName } from '../../src/contract/people/auth/account.ts';
+import { inviteUsers, updateUser } from '../../src/contract/people/users/endpoints.ts';
+import { addPermissions } from '../../src/contract/people/users/permissions.ts';
+import { saveApp } from '../../src/contract/ranges/apps/endpoints.ts';
+import { createImage } from '../../src/contract/ranges/images/custom.ts';
+import { launchRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { saveRangeSettings } from '../../src/contract/ranges/lifecycle/settings.ts';
+import { saveDhcp, saveSubnet } from '../../src/contract/ranges/network/endpoints.ts';
+import { listOperations } from '../../src/contract/ranges/operations/endpoints.ts';
+import { uploadPlaybook } from '../../src/contract/ranges/playbooks/endpoints.ts';
+import { saveParameters, saveScript } from '../../src/contract/ranges/scripts/endpoints.ts';
+import { takeSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
+import { addSystem } from '../../src/contract/ranges/systems/endpoints.ts';
+import {
+  saveCredentials,
+  saveSystemInfo,
+  saveSystemNetwork,
+  saveSystemSpecs,
+} from '../../src/contract/ranges/systems/settings.ts';
+import { createVpnConfig } from '../../src/contract/ranges/vpn/endpoints.ts';
 import { fetchBundle } from '../support/bundles.ts';
 import { OPERATOR } from '../support/installation.ts';
 import { playOf } from '../support/playbooks.ts';

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { deleteEvent, listEvents, updateEvent } from '../../src/contract/events/endpoints.ts';
+import { deleteEvent, listEvents, updateEvent } from '../../src/contract/exercises/events/endpoints.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';
 import { button, confirm, expectRefused, field, heading, link } from './support/steps.ts';

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
-import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
-import { addParticipant, addTeam } from '../../src/contract/events/teams.ts';
-import { giveAward, grantSolve, revokeSolve } from '../../src/contract/scoring/control.ts';
+import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/exercises/events/endpoints.ts';
+import { addParticipant, addTeam } from '../../src/contract/exercises/events/teams.ts';
+import { giveAward, grantSolve, revokeSolve } from '../../src/contract/exercises/scoring/control.ts';
 import { OPERATOR } from '../support/installation.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { saveSubnet } from '../../src/contract/network/endpoints.ts';
-import { getRange } from '../../src/contract/ranges/endpoints.ts';
-import { setLimits } from '../../src/contract/ranges/settings.ts';
+import { getRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { setLimits } from '../../src/contract/ranges/lifecycle/settings.ts';
+import { saveSubnet } from '../../src/contract/ranges/network/endpoints.ts';
 import { openRange } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';

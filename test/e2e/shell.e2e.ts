@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { createEvent, deleteEvent } from '../../src/contract/events/endpoints.ts';
+import { createEvent, deleteEvent } from '../../src/contract/exercises/events/endpoints.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';
 import { BOOT, button, expectState, field, heading, link, rangeTile } from './support/steps.ts';

@@ -1,22 +1,27 @@
 import { expect, type Page } from '@playwright/test';
-import { saveApp } from '../../src/contract/apps/endpoints.ts';
-import { createApiKey } from '../../src/contract/auth/account.ts';
-import { signIn } from '../../src/contract/auth/endpoints.ts';
 import { streamChanges } from '../../src/contract/changes.ts';
 import { type Endpoint, toRequest } from '../../src/contract/endpoint.ts';
-import { createEvent, getEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
-import { getJoinLink, setJoinLink } from '../../src/contract/events/joining.ts';
-import { getEventInjects, updateEventInjects } from '../../src/contract/injects/endpoints.ts';
-import { saveDhcp, saveSubnet } from '../../src/contract/network/endpoints.ts';
-import { saveLaunchPlaybooks } from '../../src/contract/playbooks/endpoints.ts';
-import { saveRangeSettings } from '../../src/contract/ranges/settings.ts';
-import { createScenario, updateScenario } from '../../src/contract/scenarios/endpoints.ts';
-import { saveScript } from '../../src/contract/scripts/endpoints.ts';
-import { saveCredentials, saveSystemInfo } from '../../src/contract/systems/settings.ts';
-import { updateTeamRangeSettings } from '../../src/contract/team-ranges/endpoints.ts';
-import { editTemplate } from '../../src/contract/templates/endpoints.ts';
-import { getUser, inviteUsers, updateUser } from '../../src/contract/users/endpoints.ts';
-import { hashPassword } from '../../src/server/features/auth/password-hash.ts';
+import {
+  createEvent,
+  getEvent,
+  updateEvent,
+  updateEventFlags,
+} from '../../src/contract/exercises/events/endpoints.ts';
+import { getJoinLink, setJoinLink } from '../../src/contract/exercises/events/joining.ts';
+import { getEventInjects, updateEventInjects } from '../../src/contract/exercises/injects/endpoints.ts';
+import { createScenario, updateScenario } from '../../src/contract/exercises/scenarios/endpoints.ts';
+import { updateTeamRangeSettings } from '../../src/contract/exercises/team-ranges/endpoints.ts';
+import { editTemplate } from '../../src/contract/library/templates/endpoints.ts';
+import { createApiKey } from '../../src/contract/people/auth/account.ts';
+import { signIn } from '../../src/contract/people/auth/endpoints.ts';
+import { getUser, inviteUsers, updateUser } from '../../src/contract/people/users/endpoints.ts';
+import { saveApp } from '../../src/contract/ranges/apps/endpoints.ts';
+import { saveRangeSettings } from '../../src/contract/ranges/lifecycle/settings.ts';
+import { saveDhcp, saveSubnet } from '../../src/contract/ranges/network/endpoints.ts';
+import { saveLaunchPlaybooks } from '../../src/contract/ranges/playbooks/endpoints.ts';
+import { saveScript } from '../../src/contract/ranges/scripts/endpoints.ts';
+import { saveCredentials, saveSystemInfo } from '../../src/contract/ranges/systems/settings.ts';
+import { hashPassword } from '../../src/server/people/auth/password-hash.ts';
 import { OPERATOR } from '../support/installation.ts';
 import { playOf, sendPlaybook } from '../support/playbooks.ts';
 import { blankRange, finished } from '../support/ranges.ts';

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { runScript, saveScript } from '../../src/contract/scripts/endpoints.ts';
+import { runScript, saveScript } from '../../src/contract/ranges/scripts/endpoints.ts';
 import { blankRange, ended } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { getRange } from '../../src/contract/ranges/endpoints.ts';
-import { takeSnapshot } from '../../src/contract/snapshots/endpoints.ts';
-import { addSystem, execCommand } from '../../src/contract/systems/endpoints.ts';
+import { getRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { takeSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
+import { addSystem, execCommand } from '../../src/contract/ranges/systems/endpoints.ts';
 import { finished } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';

@@ -1,6 +1,6 @@
 import { expect, type Page } from '@playwright/test';
-import { saveScript } from '../../src/contract/scripts/endpoints.ts';
-import { deleteTemplate, listTemplates } from '../../src/contract/templates/endpoints.ts';
+import { deleteTemplate, listTemplates } from '../../src/contract/library/templates/endpoints.ts';
+import { saveScript } from '../../src/contract/ranges/scripts/endpoints.ts';
 import { openRange } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test } from './support/fixtures.ts';

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
-import { getRange, setPower } from '../../src/contract/ranges/endpoints.ts';
-import { saveCredentials } from '../../src/contract/systems/settings.ts';
+import { getRange, setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { saveCredentials } from '../../src/contract/ranges/systems/settings.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { test as base } from './support/fixtures.ts';
 import { BOOT, button } from './support/steps.ts';

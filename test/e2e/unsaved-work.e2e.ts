@@ -1,8 +1,8 @@
 import { expect, type Page } from '@playwright/test';
 import { TOTP } from 'otpauth';
-import { enableMfa } from '../../src/contract/auth/account.ts';
-import { createEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
-import { freezeScores } from '../../src/contract/scoring/control.ts';
+import { createEvent, updateEventFlags } from '../../src/contract/exercises/events/endpoints.ts';
+import { freezeScores } from '../../src/contract/exercises/scoring/control.ts';
+import { enableMfa } from '../../src/contract/people/auth/account.ts';
 import { blankRange } from '../support/ranges.ts';
 import { test } from './support/stand-in-operator.ts';
 import { button, expectRefused, field, inHours, link, submitAndRead } from './support/steps.ts';

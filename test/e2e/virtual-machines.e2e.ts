@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { EMULATION_NOTICE } from '../../src/contract/systems/virtual-machines.ts';
+import { EMULATION_NOTICE } from '../../src/contract/ranges/systems/virtual-machines.ts';
 import { openRange } from '../support/ranges.ts';
 import { KEYS, tinyDisk, tinyIso } from '../support/tiny-guest.ts';
 import { expectAccessible } from './support/accessibility.ts';

@@ -1,9 +1,9 @@
 // The page, on a provider that runs nothing. Real clients connect in `test/conformance/local/ways-in.test.ts`.
 import { readFile } from 'node:fs/promises';
 import { expect } from '@playwright/test';
-import { signIn as signInCall } from '../../src/contract/auth/endpoints.ts';
 import { createClient } from '../../src/contract/client.ts';
-import { setPower } from '../../src/contract/ranges/endpoints.ts';
+import { signIn as signInCall } from '../../src/contract/people/auth/endpoints.ts';
+import { setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
 import { OPERATOR } from '../support/installation.ts';
 import { blankRange, finished } from '../support/ranges.ts';
 import { expectAccessible } from './support/accessibility.ts';

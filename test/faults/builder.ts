@@ -1,15 +1,20 @@
 // Someone who has at most one range and asks for one thing in each round, and the model of what they were told.
 import { expect } from 'vitest';
 import type { Client } from '../../src/contract/client.ts';
-import { listOperations } from '../../src/contract/operations/endpoints.ts';
-import { deleteRange, getRange, launchRange, listRanges } from '../../src/contract/ranges/endpoints.ts';
+import {
+  deleteRange,
+  getRange,
+  launchRange,
+  listRanges,
+} from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { listOperations } from '../../src/contract/ranges/operations/endpoints.ts';
 import {
   deleteFullSnapshot,
   revertToSnapshot,
   takeSnapshot,
-} from '../../src/contract/snapshots/endpoints.ts';
-import { ORIGINAL } from '../../src/contract/snapshots/entities.ts';
-import { execCommand } from '../../src/contract/systems/endpoints.ts';
+} from '../../src/contract/ranges/snapshots/endpoints.ts';
+import { ORIGINAL } from '../../src/contract/ranges/snapshots/entities.ts';
+import { execCommand } from '../../src/contract/ranges/systems/endpoints.ts';
 import { agrees, type Answer, answerTo } from './requests.ts';
 import { eventually } from './rest.ts';
 

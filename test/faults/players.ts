@@ -1,10 +1,10 @@
 // Teams that submit flags through every fault, and the model of what they were told.
 import { expect } from 'vitest';
 import { type Client, createClient } from '../../src/contract/client.ts';
-import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
-import { joinEvent, setJoinLink } from '../../src/contract/events/joining.ts';
-import { listSubmissions } from '../../src/contract/scoring/control.ts';
-import { getScores, submitFlag } from '../../src/contract/scoring/endpoints.ts';
+import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/exercises/events/endpoints.ts';
+import { joinEvent, setJoinLink } from '../../src/contract/exercises/events/joining.ts';
+import { listSubmissions } from '../../src/contract/exercises/scoring/control.ts';
+import { getScores, submitFlag } from '../../src/contract/exercises/scoring/endpoints.ts';
 import { OPERATOR } from '../support/installation.ts';
 import { agrees, type Answer, answerTo } from './requests.ts';
 import type { Rig } from './rig.ts';

@@ -1,8 +1,13 @@
 // Nothing stuck: after a fault everything comes to rest by itself, or fails with a cause and yields to Retry.
 import { expect } from 'vitest';
-import { getHosting } from '../../src/contract/hosting.ts';
-import { listOperations } from '../../src/contract/operations/endpoints.ts';
-import { deleteRange, getRange, listRanges, retryRange } from '../../src/contract/ranges/endpoints.ts';
+import { getHosting } from '../../src/contract/hosts/hosting.ts';
+import {
+  deleteRange,
+  getRange,
+  listRanges,
+  retryRange,
+} from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { listOperations } from '../../src/contract/ranges/operations/endpoints.ts';
 import { messageOf } from '../../src/os/errors.ts';
 import { until } from '../support/waiting.ts';
 import type { Rig } from './rig.ts';

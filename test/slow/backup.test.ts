@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { toRequest } from '../../src/contract/endpoint.ts';
-import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
-import { addParticipant, addTeam } from '../../src/contract/events/teams.ts';
-import { getScoreboard, submitFlag } from '../../src/contract/scoring/endpoints.ts';
-import { revertToSnapshot } from '../../src/contract/snapshots/endpoints.ts';
+import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/exercises/events/endpoints.ts';
+import { addParticipant, addTeam } from '../../src/contract/exercises/events/teams.ts';
+import { getScoreboard, submitFlag } from '../../src/contract/exercises/scoring/endpoints.ts';
+import { revertToSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
 import { packagePath } from '../../src/os/package-root.ts';
 import { HOUR_MS, TWO_FLAGS } from '../support/events.ts';
 import {

@@ -57,5 +57,5 @@ test('in a closed home folder the server is not root and cannot change the code,
 
   await until('the system is back', () => range.output(system, 'echo up').catch(() => undefined));
   expect(await range.output(system, 'cat /root/note')).toBe('kept');
-  expect(await leftoversOf(oldLabel)).toEqual([]);
+  await expect.poll(() => leftoversOf(oldLabel)).toEqual([]);
 }, 600_000);

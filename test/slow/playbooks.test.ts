@@ -1,9 +1,9 @@
 import { openAsBlob } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
-import { saveLaunchPlaybooks } from '../../src/contract/playbooks/endpoints.ts';
-import { saveScript } from '../../src/contract/scripts/endpoints.ts';
-import { revertToSnapshot } from '../../src/contract/snapshots/endpoints.ts';
+import { saveLaunchPlaybooks } from '../../src/contract/ranges/playbooks/endpoints.ts';
+import { saveScript } from '../../src/contract/ranges/scripts/endpoints.ts';
+import { revertToSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
 import { packagePath } from '../../src/os/package-root.ts';
 import { imported } from '../support/imports.ts';
 import { asRoot, type Installation, startInstallation } from '../support/installation.ts';

@@ -3,19 +3,24 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { saveApp } from '../../src/contract/apps/endpoints.ts';
-import { signIn } from '../../src/contract/auth/endpoints.ts';
-import { exportEvent } from '../../src/contract/bundles/endpoints.ts';
 import { type Client, createClient } from '../../src/contract/client.ts';
-import { createEvent, getEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
-import { addParticipant, addTeam } from '../../src/contract/events/teams.ts';
-import { launchRange } from '../../src/contract/ranges/endpoints.ts';
-import { listSubmissions } from '../../src/contract/scoring/control.ts';
-import { getScores, submitFlag } from '../../src/contract/scoring/endpoints.ts';
-import { listScripts, saveScript } from '../../src/contract/scripts/endpoints.ts';
-import { revertToSnapshot } from '../../src/contract/snapshots/endpoints.ts';
-import { getTemplate } from '../../src/contract/templates/endpoints.ts';
-import { createVpnConfig, downloadVpnConfig } from '../../src/contract/vpn/endpoints.ts';
+import { exportEvent } from '../../src/contract/exchange/bundles/endpoints.ts';
+import {
+  createEvent,
+  getEvent,
+  updateEvent,
+  updateEventFlags,
+} from '../../src/contract/exercises/events/endpoints.ts';
+import { addParticipant, addTeam } from '../../src/contract/exercises/events/teams.ts';
+import { listSubmissions } from '../../src/contract/exercises/scoring/control.ts';
+import { getScores, submitFlag } from '../../src/contract/exercises/scoring/endpoints.ts';
+import { getTemplate } from '../../src/contract/library/templates/endpoints.ts';
+import { signIn } from '../../src/contract/people/auth/endpoints.ts';
+import { saveApp } from '../../src/contract/ranges/apps/endpoints.ts';
+import { launchRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { listScripts, saveScript } from '../../src/contract/ranges/scripts/endpoints.ts';
+import { revertToSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
+import { createVpnConfig, downloadVpnConfig } from '../../src/contract/ranges/vpn/endpoints.ts';
 import { packagePath } from '../../src/os/package-root.ts';
 import { fetchBundle, sendBundle } from '../support/bundles.ts';
 import { documentsOf } from '../support/documents.ts';

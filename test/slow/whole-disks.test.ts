@@ -2,14 +2,14 @@
 // What belongs to the system that wrote it does not go to a copy.
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PassThrough, Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { ownCommand } from '../../src/cli/root.ts';
 import { generateSshKey } from '../../src/engine/ssh-keys.ts';
 import { noCloudFilesOf } from '../../src/host/vms/seed.ts';
-import { callDaemon } from '../../src/providers/local/daemon-client.ts';
+import { callDaemon, downloadFromDaemon } from '../../src/providers/local/daemon-client.ts';
 import { newId } from '../../src/server/platform/ids.ts';
 import { bareRange, startDaemon, type TestDaemon, work } from '../support/daemon.ts';
 import { asRoot } from '../support/installation.ts';
@@ -60,18 +60,26 @@ print(os.fstat(file.fileno()).st_blocks < 100, [name for name in os.listdir('/')
 /** Backs the ranges up, with `meanwhile` between the inventory and the copying, and restores them on another daemon. */
 async function backUp(ranges, diskIds: string[], meanwhile = async () => {}) {
   const data = await scratchFolder('restored');
-  const [archive, body] = [join(data, 'disks.tar.gz'), new PassThrough()];
+  const archive = join(data, 'disks.tar.gz');
   const inventory = ranges.map(([{ rangeId }, systems]) => ({
     rangeId,
     systems: systems.map(({ id, spec }) => ({ id, diskGeneration: spec().diskGeneration, hasDisk: true })),
   }));
-  const onEvent = async (event) => {
-    if (event.type === 'bytes') appendFileSync(archive, event.base64, 'base64');
-    if (event.type !== 'keeping') return;
-    await meanwhile();
-    body.write(`${JSON.stringify({ ranges: inventory, diskIds })}\n`);
-  };
-  const { failures } = await callDaemon(daemon.socketPath, 'packBackup', {}, { body, onEvent });
+  const keeping = new AbortController();
+  const backupId = await new Promise<string>((resolve, reject) => {
+    const onEvent = (event) => event.type === 'keeping' && resolve(event.backupId);
+    callDaemon(daemon.socketPath, 'keepForBackup', {}, { signal: keeping.signal, onEvent }).catch(reject);
+  });
+  await meanwhile();
+  const packing = downloadFromDaemon(daemon.socketPath, 'packBackup', {
+    backupId,
+    ranges: inventory,
+    diskIds,
+  });
+  let next;
+  while (!(next = await packing.next()).done) appendFileSync(archive, next.value);
+  const { failures } = next.value;
+  keeping.abort();
 
   await asRoot(...ownCommand('host', 'restore', '--data', data, archive));
   const restored = await startDaemon({ data });
@@ -89,7 +97,7 @@ async function backUp(ranges, diskIds: string[], meanwhile = async () => {}) {
 }
 
 async function throughBundle(diskId: string) {
-  const transfer = daemon.provider.diskTransfer!;
+  const transfer = daemon.provider.imports!.diskTransfer;
   const set = await transfer.describe([diskId]);
   const packed: Buffer[] = [];
   for (const layer of set.layers.keys()) packed.push(await buffer(transfer.exportLayer([diskId], layer)));
@@ -135,7 +143,7 @@ test(
       await system.run(`head -c ${n === 11 ? '8M' : 1} /dev/urandom >/root/filler`);
       await system.rebuild({ savedDiskId: await system.save() });
     }
-    const merged = await daemon.provider.diskTransfer!.describe([system.spec().savedDiskId!]);
+    const merged = await daemon.provider.imports!.diskTransfer.describe([system.spec().savedDiskId!]);
     expect(merged.layers.filter(({ shared }) => !shared)).toHaveLength(1);
     expect(await python(system, LOOK)).toBe(changed);
 

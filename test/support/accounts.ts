@@ -1,9 +1,9 @@
 import { sql } from 'kysely';
 import { TOTP } from 'otpauth';
-import { confirmMfa, enableMfa } from '../../src/contract/auth/account.ts';
 import { createClient } from '../../src/contract/client.ts';
-import { inviteAccounts } from '../../src/server/features/auth/invitations.ts';
-import { hashPassword } from '../../src/server/features/auth/password-hash.ts';
+import { confirmMfa, enableMfa } from '../../src/contract/people/auth/account.ts';
+import { inviteAccounts } from '../../src/server/people/auth/invitations.ts';
+import { hashPassword } from '../../src/server/people/auth/password-hash.ts';
 import type { TestServer, TestUser } from './server.ts';
 
 export const PASSWORD = 'Tilt-yard-1';

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { WebSocket } from 'ws';
-import { connectToApp } from '../../src/contract/apps/endpoints.ts';
 import type { Client } from '../../src/contract/client.ts';
+import { connectToApp } from '../../src/contract/ranges/apps/endpoints.ts';
 
 interface Options {
   method?: string;

@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
-import { importBundle } from '../../src/contract/bundles/endpoints.ts';
 import { failureIn } from '../../src/contract/client.ts';
 import { type InputOf, type OutputOf, uploadUrl } from '../../src/contract/endpoint.ts';
+import { importBundle } from '../../src/contract/exchange/bundles/endpoints.ts';
 import { uploadForm } from '../../src/contract/files.ts';
 import { readArchive } from '../../src/server/platform/files/archives.ts';
 

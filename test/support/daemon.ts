@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ownCommand, wayToRoot } from '../../src/cli/root.ts';
-import { addressAt } from '../../src/contract/network/addresses.ts';
-import { defaultInbound, defaultOutbound } from '../../src/contract/network/rules.ts';
+import { addressAt } from '../../src/contract/ranges/network/addresses.ts';
+import { defaultInbound, defaultOutbound } from '../../src/contract/ranges/network/rules.ts';
 import { versionOf, withVersions } from '../../src/engine/desired.ts';
 import type { NetworkSpec, Provider, SystemSpec } from '../../src/engine/provider.ts';
 import { generateSshKey } from '../../src/engine/ssh-keys.ts';
@@ -45,6 +45,9 @@ export async function startDaemon({
   const child = spawn(program!, args, { stdio: ['pipe', 'inherit', 'inherit'] });
   const socketPath = socketPathOf(labelOf(data));
   const local = createLocalProvider({
+    id: 'local',
+    name: 'This machine',
+    vpn: { listen: '127.0.0.1', address: '127.0.0.1', ports: { first: 11_940, last: 12_939 } },
     socketPath,
     whyAbsent: () => [],
     scratchFolder: join(data, 'pulls'),

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server } from 'node:net';
 import ssh2, { type ServerChannel } from 'ssh2';
 import { onTestFinished } from 'vitest';
-import { getRange, setPower } from '../../src/contract/ranges/endpoints.ts';
+import { getRange, setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
 import { finished } from './ranges.ts';
 import type { TestServer } from './server.ts';
 import { anEventWithRanges, TARGET } from './team-ranges.ts';

@@ -1,9 +1,9 @@
 import type { Client } from '../../src/contract/client.ts';
-import * as api from '../../src/contract/documents/endpoints.ts';
-import type { DocumentAccess, DocumentScope } from '../../src/contract/documents/entities.ts';
 import type { InputOf } from '../../src/contract/endpoint.ts';
 import { ApiError } from '../../src/contract/errors.ts';
 import { type UploadAddress, uploadForm } from '../../src/contract/files.ts';
+import * as api from '../../src/contract/ranges/documents/endpoints.ts';
+import type { DocumentAccess, DocumentScope } from '../../src/contract/ranges/documents/entities.ts';
 
 /** Posts to a signed address with no sign-in. A refusal is thrown, as the client throws it. */
 export async function postUpload(address: UploadAddress, content: string | Uint8Array) {

@@ -1,8 +1,8 @@
 import type { Client } from '../../src/contract/client.ts';
 import type { InputOf } from '../../src/contract/endpoint.ts';
-import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/events/endpoints.ts';
-import { addParticipant, addTeam } from '../../src/contract/events/teams.ts';
-import { getScores, submitFlag } from '../../src/contract/scoring/endpoints.ts';
+import { createEvent, updateEvent, updateEventFlags } from '../../src/contract/exercises/events/endpoints.ts';
+import { addParticipant, addTeam } from '../../src/contract/exercises/events/teams.ts';
+import { getScores, submitFlag } from '../../src/contract/exercises/scoring/endpoints.ts';
 import { blankRange } from './ranges.ts';
 import type { TestServer, TestUser } from './server.ts';
 import { templateOf } from './templates.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { beginAwsSetup, connectRole, setAwsRegions } from '../../src/contract/aws/endpoints.ts';
-import type { AwsRegion } from '../../src/contract/aws/entities.ts';
+import { beginAwsSetup, connectRole, setAwsRegions } from '../../src/contract/hosts/aws/endpoints.ts';
+import type { AwsRegion } from '../../src/contract/hosts/aws/entities.ts';
 import type { AwsGateway, AwsPlace } from '../../src/engine/aws-gateway.ts';
 import type { Holding } from '../../src/engine/provider.ts';
 import { catalog } from '../../src/providers/aws/catalog/catalog.ts';
@@ -10,7 +10,21 @@ import type { TestUser } from './server.ts';
 
 class FakeRegion extends FakeProvider {
   override types = catalog.types;
-  override capabilities = { adminBox: { ...catalog.adminBox, hasConsole: false } };
+  override kind = 'aws' as const;
+  override capabilities = {
+    Containers: false,
+    Imports: false,
+    Amis: true,
+    ToolsBuiltIn: false,
+    SavesAtOnce: false,
+    InBackup: false,
+    Billed: true,
+  };
+  override adminBox = { ...catalog.adminBox, hasConsole: false };
+  override machine = undefined;
+  override imports = undefined;
+  override screens = undefined;
+  account = this;
   override images = () => [...catalog.images];
 
   vpcQuota = Infinity;

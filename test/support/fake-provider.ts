@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { Duplex } from 'node:stream';
-import { COMMON_HARDWARE } from '../../src/contract/systems/virtual-machines.ts';
-import type { VpnSession, VpnSpec } from '../../src/contract/vpn/spec.ts';
+import { COMMON_HARDWARE } from '../../src/contract/ranges/systems/virtual-machines.ts';
+import type { VpnSession, VpnSpec } from '../../src/contract/ranges/vpn/spec.ts';
 import type { DiskTransfer } from '../../src/engine/disk-transfer.ts';
 import {
   HostUnavailableError,
@@ -54,7 +54,23 @@ export class FakeProvider implements Provider {
     { Id: 'small', vCPU: 1, RAM: 1 },
     { Id: 'medium', vCPU: 2, RAM: 2 },
   ];
-  capabilities = { adminBox: { os: 'Router', type: 'router', hasConsole: false } };
+  kind: Provider['kind'] = 'machine';
+  capabilities = {
+    Containers: true,
+    Imports: true,
+    Amis: false,
+    ToolsBuiltIn: true,
+    SavesAtOnce: true,
+    InBackup: true,
+    Billed: false,
+  };
+  adminBox = { os: 'Router', type: 'router', hasConsole: false };
+  // Each group is the fake itself, so that a test can replace any one verb.
+  machine: Provider['machine'] = this;
+  imports: Provider['imports'] = this;
+  screens: Provider['screens'] = this;
+  /** It has no address to borrow, so the range's other systems are asked, as on AWS. */
+  isOpenToNeighbours = (): any => undefined;
 
   ranges = new Map<string, FakeRange>();
   disks = new Set<string>();
@@ -68,6 +84,11 @@ export class FakeProvider implements Provider {
   status = () => ({ ready: this.#available, checks: [] });
   images = () => ['debian', 'debian-light', 'attacker', 'desktop'].map(image);
   shortage = async () => this.short;
+  footprint = async () => undefined as never;
+  capacity = async () => undefined as never;
+  load = async () => ({ cores: 1000, tasks: 0 });
+  isStarved = async () => false;
+  emulates = () => undefined;
 
   subscribe(listener: (event: ProviderEvent) => void) {
     this.#listeners.add(listener);

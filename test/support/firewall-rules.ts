@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Verdict } from '../../src/contract/network/traffic.ts';
+import type { Verdict } from '../../src/contract/ranges/network/traffic.ts';
 
 /** Rules that often hit, and often just miss, the given addresses and ports. Host bits are left set, as users do. */
 export function arbitraryRules(addresses: string[], ports: number[]) {

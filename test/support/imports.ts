@@ -2,7 +2,7 @@ import { createClient } from '../../src/contract/client.ts';
 import { type InputOf, uploadUrl } from '../../src/contract/endpoint.ts';
 import { ApiError } from '../../src/contract/errors.ts';
 import { uploadForm } from '../../src/contract/files.ts';
-import { followImport, importImage } from '../../src/contract/images/imports.ts';
+import { followImport, importImage } from '../../src/contract/ranges/images/imports.ts';
 
 type Caller = { url: string; token: string };
 type Input = InputOf<typeof importImage>;

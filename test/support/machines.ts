@@ -1,7 +1,7 @@
 import { afterAll, inject } from 'vitest';
 import { type Client, createClient } from '../../src/contract/client.ts';
 import type { InputOf } from '../../src/contract/endpoint.ts';
-import { deleteRange, type launchRange } from '../../src/contract/ranges/endpoints.ts';
+import { deleteRange, type launchRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
 import { blankRange, finished } from './ranges.ts';
 import { requires } from './requirements.ts';
 import type { Trait } from './traits.ts';

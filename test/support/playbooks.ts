@@ -1,8 +1,8 @@
 import type { Client } from '../../src/contract/client.ts';
 import type { InputOf } from '../../src/contract/endpoint.ts';
 import { uploadForm } from '../../src/contract/files.ts';
-import * as api from '../../src/contract/playbooks/endpoints.ts';
-import { isUnfinished } from '../../src/contract/playbooks/entities.ts';
+import * as api from '../../src/contract/ranges/playbooks/endpoints.ts';
+import { isUnfinished } from '../../src/contract/ranges/playbooks/entities.ts';
 import { until } from './waiting.ts';
 
 /** The reply, whether it is a success or a refusal. */

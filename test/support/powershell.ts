@@ -7,9 +7,9 @@ import { promisify } from 'node:util';
 import envPaths from 'env-paths';
 import ssh2, { type ClientChannel } from 'ssh2';
 import type { Client } from '../../src/contract/client.ts';
-import { getSshKey } from '../../src/contract/ranges/endpoints.ts';
+import { getSshKey } from '../../src/contract/ranges/lifecycle/endpoints.ts';
 import { labelOf, socketPathOf } from '../../src/host/protocol.ts';
-import { openCall } from '../../src/providers/local/daemon-client.ts';
+import { connectThroughDaemon } from '../../src/providers/local/daemon-client.ts';
 
 const CACHE = envPaths('tiltyard-tests', { suffix: '' }).cache;
 const PROGRAM = join(CACHE, 'powershell');
@@ -46,7 +46,7 @@ export async function installPowerShell(
 ) {
   await fetchOnce();
   const { Key } = await call(getSshKey, { VpcId, Type: 'pem' });
-  const { connection } = await openCall(socketPathOf(labelOf(data)), 'dial', {
+  const connection = await connectThroughDaemon(socketPathOf(labelOf(data)), 'dial', {
     rangeId: VpcId,
     address,
     port: 22,

@@ -1,8 +1,8 @@
 import type { Client } from '../../src/contract/client.ts';
 import type { InputOf } from '../../src/contract/endpoint.ts';
-import { getOperation } from '../../src/contract/operations/endpoints.ts';
-import { getRange, launchRange } from '../../src/contract/ranges/endpoints.ts';
-import { addSystem, execCommand } from '../../src/contract/systems/endpoints.ts';
+import { getRange, launchRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { getOperation } from '../../src/contract/ranges/operations/endpoints.ts';
+import { addSystem, execCommand } from '../../src/contract/ranges/systems/endpoints.ts';
 import { until } from './waiting.ts';
 
 type Started = { OperationId: string };
@@ -42,7 +42,7 @@ export async function openRange(call: Client, VpcId: string) {
       VpcId,
       Name: 'box',
       ImageId: 'debian-light',
-      Type: Host === 'local' ? 'small' : 't3.micro',
+      Type: /^[a-z]+-[a-z]+-\d$/.test(Host) ? 't3.micro' : 'small',
       SubnetId: front,
       ...system,
     });

@@ -79,8 +79,11 @@ async function startTestServer(settings: Record<string, string> = {}, loadAws?: 
     async addOrganisation(values: { ramLimitGb?: number; vcpuLimit?: number } = {}) {
       const id = newId('org');
       await server.services.db
-        .insertInto('organisations')
-        .values({ id, name: id, product: 'enterprise', localHost: true, ...values })
+        .with('made', (db) =>
+          db.insertInto('organisations').values({ id, name: id, product: 'enterprise', ...values }),
+        )
+        .insertInto('hostGrants')
+        .values({ organisationId: id, hostId: provider.id })
         .execute();
       return id;
     },

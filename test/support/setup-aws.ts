@@ -1,6 +1,6 @@
 import type { TestProject } from 'vitest/node';
-import { connectOwnAccount } from '../../src/contract/aws/endpoints.ts';
-import { listOrganisations, updateOrganisation } from '../../src/contract/operator/endpoints.ts';
+import { connectOwnAccount } from '../../src/contract/hosts/aws/endpoints.ts';
+import { listOrganisations, updateOrganisation } from '../../src/contract/installation/operator/endpoints.ts';
 import { startAwsDouble } from './aws/double.ts';
 import { localGuests } from './aws/local-guests.ts';
 import { motoMissing } from './aws/moto.ts';

@@ -1,7 +1,7 @@
 import type { Client } from '../../src/contract/client.ts';
 import type { InputOf } from '../../src/contract/endpoint.ts';
-import { actOnTeamRanges, listTeamRanges } from '../../src/contract/team-ranges/endpoints.ts';
-import type { TeamRangeAction, TeamRangeState } from '../../src/contract/team-ranges/entities.ts';
+import { actOnTeamRanges, listTeamRanges } from '../../src/contract/exercises/team-ranges/endpoints.ts';
+import type { TeamRangeAction, TeamRangeState } from '../../src/contract/exercises/team-ranges/entities.ts';
 import { anEvent, TARGET } from './events.ts';
 import type { TestServer } from './server.ts';
 import { until } from './waiting.ts';

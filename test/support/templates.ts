@@ -1,8 +1,8 @@
 import type { Client } from '../../src/contract/client.ts';
 import type { InputOf } from '../../src/contract/endpoint.ts';
-import { launchRange } from '../../src/contract/ranges/endpoints.ts';
-import { takeSnapshot } from '../../src/contract/snapshots/endpoints.ts';
-import { createTemplate } from '../../src/contract/templates/endpoints.ts';
+import { createTemplate } from '../../src/contract/library/templates/endpoints.ts';
+import { launchRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { takeSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
 import { finished, openRange } from './ranges.ts';
 
 /** The id of a snapshot that has been taken: of one system, or of the whole range. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
+import type { TerminalMessage } from '../../src/contract/connect/terminals/entities.ts';
 import { type Endpoint, type InputOf, toRequest } from '../../src/contract/endpoint.ts';
-import type { TerminalMessage } from '../../src/contract/terminals/entities.ts';
 
 /** A terminal's socket, as the console holds one. It acknowledges output for as long as `drawing` is set. */
 export async function terminalAt<E extends Endpoint>(

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { type DiskSet, diskSet } from '../../src/contract/bundles/disks.ts';
-import { COMMON_HARDWARE, IMPORTED_VM_IMAGE } from '../../src/contract/systems/virtual-machines.ts';
+import { diskSet, type DiskSet } from '../../src/contract/exchange/bundles/disks.ts';
+import { COMMON_HARDWARE, IMPORTED_VM_IMAGE } from '../../src/contract/ranges/systems/virtual-machines.ts';
 import type { Manifest } from '../../src/host/storage/manifest.ts';
 import { run } from '../../src/os/run.ts';
 import { newId } from '../../src/server/platform/ids.ts';
@@ -43,12 +43,12 @@ async function receive(set: DiskSet, packed: Buffer[]) {
   const diskId = newId('disk');
   const sent = packed.map(({ length }, layer) => ({ layer, size: length }));
   const incoming = { set: diskSet.parse(set), diskIds: [diskId], sent, content: Readable.from(packed) };
-  await daemon.provider.diskTransfer!.import(incoming, work);
+  await daemon.provider.imports!.diskTransfer.import(incoming, work);
   return diskId;
 }
 
 async function carried(diskId: string) {
-  const transfer = daemon.provider.diskTransfer!;
+  const transfer = daemon.provider.imports!.diskTransfer;
   const set = await transfer.describe([diskId]);
   const packed = set.layers.map((_, layer) => buffer(transfer.exportLayer([diskId], layer)));
   return receive(set, await Promise.all(packed));
@@ -64,7 +64,11 @@ async function contentsOf(diskId: string) {
 test('a disk keeps its layers, its hardware, its UEFI variables and its TPM', async () => {
   const [vmDisk, base] = [join(folder, 'tiny.img'), newId('disk')];
   await writeFile(vmDisk, tinyDisk());
-  await daemon.provider.importImage(base, { vmDisk, hardware: { Firmware: 'uefi', Tpm: true } }, work);
+  await daemon.provider.imports!.importImage(
+    base,
+    { vmDisk, hardware: { Firmware: 'uefi', Tpm: true } },
+    work,
+  );
   const system = await addFrom(base);
   await daemon.provider.startSystem(range.rangeId, system.id, work);
   const saved = await system.save();
@@ -78,14 +82,15 @@ test('a disk keeps its layers, its hardware, its UEFI variables and its TPM', as
 test('a machine with an ISO in its drive still boots from it', async () => {
   const { provider } = daemon;
   const base = newId('disk');
-  await provider.importImage(base, { iso: await makeInstallerIso(folder) }, work);
+  await provider.imports!.importImage(base, { iso: await makeInstallerIso(folder) }, work);
   const system = await addFrom(base);
   const saved = await system.save();
   await system.rebuild({ savedDiskId: await carried(saved) }, { boot: false });
   await provider.removeDisks([base, saved], work);
 
   await provider.startSystem(range.rangeId, system.id, work);
-  const colour = async () => (await lookAt(await provider.openScreen!(range.rangeId, system.id))).colour;
+  const colour = async () =>
+    (await lookAt(await provider.screens!.openScreen(range.rangeId, system.id))).colour;
   await expect.poll(colour, { timeout: SLOW_MS / 2, interval: 500 }).toBe('red');
   await system.remove();
 });

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Client } from '../../src/contract/client.ts';
-import { getHosting } from '../../src/contract/hosting.ts';
-import { deleteRange, setPower } from '../../src/contract/ranges/endpoints.ts';
-import { revertToSnapshot, takeSnapshot } from '../../src/contract/snapshots/endpoints.ts';
+import { getHosting } from '../../src/contract/hosts/hosting.ts';
+import { deleteRange, setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { revertToSnapshot, takeSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
 import { blankRange, ended, finished, type TestRange } from '../support/ranges.ts';
 import { requires } from '../support/requirements.ts';
 import { bootGuest, type Guest, guestMissing, SLOW_MS, TRIAL_URL } from './guest.ts';

@@ -1,7 +1,7 @@
 // The cases that every provider must pass, with a virtual machine as the system under test.
 import { afterAll, beforeAll, describe, vi } from 'vitest';
-import { deleteRange } from '../../src/contract/ranges/endpoints.ts';
-import { getImages } from '../../src/contract/systems/endpoints.ts';
+import { deleteRange } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { getImages } from '../../src/contract/ranges/systems/endpoints.ts';
 import { hostingMissing, type Installation, startInstallation } from '../support/installation.ts';
 import { type Machines, provideMachines } from '../support/machines.ts';
 import { blankRange, finished } from '../support/ranges.ts';

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { appendFile, copyFile, stat, symlink, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { IMPORTED_VM_IMAGE } from '../../src/contract/systems/virtual-machines.ts';
+import { IMPORTED_VM_IMAGE } from '../../src/contract/ranges/systems/virtual-machines.ts';
 import { readHostKey } from '../../src/engine/host-keys.ts';
 import type { ImageSource } from '../../src/engine/provider.ts';
 import { connectSsh } from '../../src/engine/ssh.ts';
@@ -53,7 +53,7 @@ if (requires(hostingMissing() ?? noVirtualMachines)) {
 
 async function imported(source: ImageSource) {
   const [diskId, log] = [newId('disk'), [] as string[]];
-  const result = await daemon.provider.importImage(diskId, source, {
+  const result = await daemon.provider.imports!.importImage(diskId, source, {
     ...work,
     log: (line) => log.push(line),
   });
@@ -343,7 +343,8 @@ describe('booted', () => {
     const { provider } = daemon;
     const { diskId } = await imported({ iso: await makeInstallerIso(folder) });
     const system = await range.add(from(diskId));
-    const colour = async () => (await lookAt(await provider.openScreen!(range.rangeId, system.id))).colour;
+    const colour = async () =>
+      (await lookAt(await provider.screens!.openScreen(range.rangeId, system.id))).colour;
     await expect.poll(colour, { timeout: SLOW_MS / 2, interval: 500 }).toBe('red');
 
     const [snapshot, image] = [await system.save(), newId('disk')];

@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { IMPORTED_VM_IMAGE } from '../../src/contract/systems/virtual-machines.ts';
+import { IMPORTED_VM_IMAGE } from '../../src/contract/ranges/systems/virtual-machines.ts';
 import { newId } from '../../src/server/platform/ids.ts';
 import { bareRange, startDaemon, work } from '../support/daemon.ts';
 import { hostingMissing } from '../support/installation.ts';
@@ -17,10 +17,10 @@ test('two machines are never promised the same memory', { timeout: SLOW_MS }, as
   onTestFinished(() => daemon.remove());
   const [vmDisk, savedDiskId] = [join(daemon.data, 'tiny.img'), newId('disk')];
   await writeFile(vmDisk, tinyDisk());
-  await daemon.provider.importImage(savedDiskId, { vmDisk }, work);
+  await daemon.provider.imports!.importImage(savedDiskId, { vmDisk }, work);
 
   const { rangeId, add } = await bareRange(daemon.provider);
-  const footprint = () => daemon.provider.footprint!(rangeId);
+  const footprint = () => daemon.provider.machine!.footprint(rangeId);
   const spare = (await footprint()).spare.memory;
   const large = {
     kind: 'vm',

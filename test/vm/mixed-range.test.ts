@@ -1,11 +1,11 @@
 // One range with a container and a virtual machine, taken through its life on this host. The tests run in order.
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { exportTemplate } from '../../src/contract/bundles/endpoints.ts';
 import type { Client } from '../../src/contract/client.ts';
-import { deleteRange, setPower } from '../../src/contract/ranges/endpoints.ts';
-import { revertToSnapshot } from '../../src/contract/snapshots/endpoints.ts';
-import * as settings from '../../src/contract/systems/settings.ts';
-import { deleteTemplate } from '../../src/contract/templates/endpoints.ts';
+import { exportTemplate } from '../../src/contract/exchange/bundles/endpoints.ts';
+import { deleteTemplate } from '../../src/contract/library/templates/endpoints.ts';
+import { deleteRange, setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
+import { revertToSnapshot } from '../../src/contract/ranges/snapshots/endpoints.ts';
+import * as settings from '../../src/contract/ranges/systems/settings.ts';
 import { fetchBundle, sendBundle } from '../support/bundles.ts';
 import { asRoot, hostingMissing, type Installation, startInstallation } from '../support/installation.ts';
 import { leftoversOf, processesOf } from '../support/leftovers.ts';

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { IMPORTED_VM_IMAGE } from '../../src/contract/systems/virtual-machines.ts';
+import { IMPORTED_VM_IMAGE } from '../../src/contract/ranges/systems/virtual-machines.ts';
 import { bootRecordPath } from '../../src/host/containers/boot-record.ts';
 import { createLayout } from '../../src/host/layout.ts';
 import { labelOf } from '../../src/host/protocol.ts';
@@ -23,7 +23,7 @@ test('an imported machine is up only if something answers at its address', { tim
   const { provider, data } = daemon;
   const [diskId, vmDisk] = [newId('disk'), join(data, 'tiny.img')];
   await writeFile(vmDisk, tinyDisk());
-  await provider.importImage(diskId, { vmDisk }, work);
+  await provider.imports!.importImage(diskId, { vmDisk }, work);
   const { rangeId, add } = await bareRange(provider);
   const tiny = { kind: 'vm', imageId: IMPORTED_VM_IMAGE, savedDiskId: diskId } as const;
   const [dead, quiet] = [await add(tiny, { boot: false }), await add(tiny, { boot: false })];

@@ -2,9 +2,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { connectToApp, saveApp } from '../../src/contract/apps/endpoints.ts';
 import type { Client } from '../../src/contract/client.ts';
-import { setPower } from '../../src/contract/ranges/endpoints.ts';
+import { connectToApp, saveApp } from '../../src/contract/ranges/apps/endpoints.ts';
+import { setPower } from '../../src/contract/ranges/lifecycle/endpoints.ts';
 import { packagePath } from '../../src/os/package-root.ts';
 import { run } from '../../src/os/run.ts';
 import { blankRange, finished, openRange, type TestRange } from '../support/ranges.ts';

@@ -1,21 +1,24 @@
-// A backup is a folder of two archives, and a description that is written last.
+// A backup is a folder of archives, and a description that is written last.
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
+import { DEFAULT_HOST } from '../../contract/hosts/hosting.ts';
 import { writeDurably } from '../../os/durable-file.ts';
 import { ignoring } from '../../os/errors.ts';
 import { version } from '../../os/package-root.ts';
+import { FURTHER_HOST_NAME } from '../../server/platform/config.ts';
 import { assertKnownMigrations, MIGRATION_NAMES } from '../../server/platform/database/migrate.ts';
 import { CommandError } from '../exit-codes.ts';
 
 const FORMAT = 1;
 const DESCRIPTION = 'backup.json';
 
-export const ARCHIVES = { server: 'server.tar.gz', disks: 'disks.tar.gz' };
+export const SERVER_ARCHIVE = 'server.tar.gz';
+export const disksArchiveOf = (host: string) =>
+  host === DEFAULT_HOST ? 'disks.tar.gz' : `disks-${host}.tar.gz`;
 
 const sum = z.object({ bytes: z.int(), sha256: z.string() });
 
@@ -27,6 +30,8 @@ const description = z.object({
   migrations: z.array(z.string()),
   server: sum,
   disks: sum.optional(),
+  /** By host. A name becomes a folder's. */
+  furtherDisks: z.record(z.string().regex(FURTHER_HOST_NAME), sum).optional(),
 });
 
 type Description = z.output<typeof description>;
@@ -44,7 +49,7 @@ function summing() {
   };
 }
 
-export async function writeArchive(folder: string, part: keyof typeof ARCHIVES, content: Readable) {
+export async function writeArchive(folder: string, name: string, content: AsyncIterable<Buffer>) {
   const tally = summing();
   async function* counted(chunks: AsyncIterable<Buffer>) {
     for await (const chunk of chunks) {
@@ -52,15 +57,13 @@ export async function writeArchive(folder: string, part: keyof typeof ARCHIVES, 
       yield chunk;
     }
   }
-  await pipeline(
-    content,
-    counted,
-    createWriteStream(join(folder, ARCHIVES[part]), { mode: 0o600, flush: true }),
-  );
+  await pipeline(content, counted, createWriteStream(join(folder, name), { mode: 0o600, flush: true }));
   return tally.sum();
 }
 
-export function describeBackup(folder: string, taken: Pick<Description, 'takenAt' | 'server' | 'disks'>) {
+export function describeBackup(folder: string, takenAt: string, server: Sum, byHost: Record<string, Sum>) {
+  const { [DEFAULT_HOST]: disks, ...furtherDisks } = byHost;
+  const taken = { takenAt, server, disks, furtherDisks };
   const ours = { format: FORMAT, version, architecture: process.arch, migrations: MIGRATION_NAMES } as const;
   return writeDurably(
     join(folder, DESCRIPTION),
@@ -91,9 +94,13 @@ async function readDescription(folder: string) {
 export async function checkBackup(folder: string) {
   const found = await readDescription(folder);
   assertKnownMigrations('This backup', found.migrations);
-  for (const part of ['server', 'disks'] as const) {
-    const [expected, name, tally] = [found[part], ARCHIVES[part], summing()];
-    if (!expected) continue;
+  const disks = Object.entries({
+    ...(found.disks && { [DEFAULT_HOST]: found.disks }),
+    ...found.furtherDisks,
+  });
+  const archives = disks.map(([host, expected]) => ({ name: disksArchiveOf(host), expected }));
+  for (const { name, expected } of [{ name: SERVER_ARCHIVE, expected: found.server }, ...archives]) {
+    const tally = summing();
     try {
       for await (const chunk of createReadStream(join(folder, name))) tally.add(chunk as Buffer);
     } catch (error) {
@@ -106,5 +113,5 @@ export async function checkBackup(folder: string) {
     if (sha256 !== expected.sha256)
       throw refused(`This backup is damaged: ${name} has changed since it was written.`);
   }
-  return found;
+  return { ...found, hosts: disks.map(([host]) => host) };
 }

@@ -5,16 +5,17 @@ import { createInterface } from 'node:readline';
 import { pino } from 'pino';
 import { syncFolder } from '../../os/durable-file.ts';
 import { run } from '../../os/run.ts';
-import { MEMBERS } from '../../server/features/backup/pack.ts';
-import { pauseRestored } from '../../server/features/backup/paused.ts';
+import { MEMBERS } from '../../server/installation/backup/pack.ts';
+import { pauseRestored } from '../../server/installation/backup/paused.ts';
 import type { Config } from '../../server/platform/config.ts';
 import { serverFolderOf } from '../../server/platform/data-folder.ts';
 import { connect } from '../../server/platform/database/database.ts';
 import { load } from '../../server/platform/database/dump.ts';
 import { CommandError } from '../exit-codes.ts';
+import { hostFolderOf } from '../host-folders.ts';
 import { isRoot, ownCommand, runVisibly, wayToRoot } from '../root.ts';
 import { prepareServerAccount } from '../server-account.ts';
-import { ARCHIVES, checkBackup } from './folder.ts';
+import { checkBackup, disksArchiveOf, SERVER_ARCHIVE } from './folder.ts';
 
 type Target = Pick<Config, 'data' | 'databaseUrl'>;
 type Log = (line: string) => void;
@@ -26,7 +27,12 @@ async function* linesIn(path: string) {
   yield* createInterface(createReadStream(path));
 }
 
-function disksRestorer(folder: string, architecture: string, data: string, log: Log) {
+function disksRestorer(
+  folder: string,
+  { architecture, hosts }: { architecture: string; hosts: string[] },
+  data: string,
+  log: Log,
+) {
   if (architecture !== process.arch)
     throw new CommandError(
       'conflict',
@@ -38,12 +44,20 @@ function disksRestorer(folder: string, architecture: string, data: string, log: 
       'notAllowed',
       'Restoring disks needs root. Run this from an account that may use sudo.',
     );
-  return () => {
+  return async () => {
     log('Disks');
-    const command = ownCommand('host', 'restore', '--data', data, join(folder, ARCHIVES.disks));
-    return runVisibly([...asRoot, ...command])
-      ? Promise.resolve()
-      : Promise.reject(new CommandError('failed', 'Nothing was restored.'));
+    const done: string[] = [];
+    for (const host of hosts) {
+      const place = hostFolderOf(data, host);
+      await mkdir(place, { recursive: true });
+      const command = ownCommand('host', 'restore', '--data', place, join(folder, disksArchiveOf(host)));
+      if (runVisibly([...asRoot, ...command])) {
+        done.push(join(place, 'host'));
+        continue;
+      }
+      runVisibly([...asRoot, 'rm', '-rf', '--one-file-system', '--', ...done, join(data, 'hosts')]);
+      throw new CommandError('failed', 'Nothing was restored.');
+    }
   };
 }
 
@@ -53,7 +67,7 @@ async function fill(
   url: Target['databaseUrl'],
   restoreDisks?: () => Promise<void>,
 ) {
-  await run(['tar', '--extract', '--gzip', '--no-same-owner', `--file=${join(folder, ARCHIVES.server)}`], {
+  await run(['tar', '--extract', '--gzip', '--no-same-owner', `--file=${join(folder, SERVER_ARCHIVE)}`], {
     cwd: draft,
   });
   const database = await connect({ url, embeddedFolder: join(draft, 'db') }, pino({ level: 'silent' }));
@@ -76,7 +90,7 @@ export async function restoreBackup(folder: string, { data, databaseUrl }: Targe
 
   log('Checking the backup');
   const backup = await checkBackup(folder);
-  const restoreDisks = backup.disks && disksRestorer(folder, backup.architecture, data, log);
+  const restoreDisks = backup.hosts.length > 0 ? disksRestorer(folder, backup, data, log) : undefined;
 
   log('Database, keys and files');
   const draft = `${serverFolderOf(data)}.restoring`;

@@ -4,20 +4,25 @@ import { once } from 'node:events';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { get, type IncomingMessage } from 'node:http';
 import { dirname } from 'node:path';
-import { PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { createGzip } from 'node:zlib';
 import { HostUnavailableError } from '../../engine/provider.ts';
-import { labelOf, MAX_LINE, socketPathOf } from '../../host/protocol.ts';
+import {
+  type DaemonEvent,
+  labelOf,
+  MAX_MESSAGE_BYTES,
+  type Result,
+  socketPathOf,
+} from '../../host/protocol.ts';
 import { syncFolder } from '../../os/durable-file.ts';
 import { hasCode, ignoring } from '../../os/errors.ts';
 import { readLine } from '../../os/lines.ts';
-import { callDaemon } from '../../providers/local/daemon-client.ts';
-import type { Inventory } from '../../server/features/backup/pack.ts';
-import { openSocketFolder } from '../../server/features/backup/socket.ts';
+import { callDaemon, downloadFromDaemon, OtherVersionError } from '../../providers/local/daemon-client.ts';
+import { type Inventory, openSocketFolder } from '../../server/installation/backup/pack.ts';
 import { serverFolderOf } from '../../server/platform/data-folder.ts';
 import { CommandError } from '../exit-codes.ts';
-import { describeBackup, writeArchive } from './folder.ts';
+import { hostFolderOf, hostsIn } from '../host-folders.ts';
+import { describeBackup, disksArchiveOf, SERVER_ARCHIVE, writeArchive } from './folder.ts';
 
 type Log = (line: string) => void;
 
@@ -27,9 +32,9 @@ async function askServer(data: string, signal: AbortSignal) {
     const request = get({ socketPath: folder.socketPath, agent: false, signal });
     const [response] = (await once(request, 'response')) as [IncomingMessage];
     if (response.statusCode !== 200) throw new Error(await text(response));
-    const line = await readLine(response, MAX_LINE);
+    const line = await readLine(response, MAX_MESSAGE_BYTES);
     if (!line) throw new Error('The server stopped');
-    return { inventory: JSON.parse(line) as Inventory, archive: response };
+    return { inventories: JSON.parse(line) as Inventory[], archive: response };
   } catch (error) {
     if (hasCode(error, 'EACCES'))
       throw new CommandError(
@@ -45,62 +50,56 @@ async function askServer(data: string, signal: AbortSignal) {
   }
 }
 
-/** Resolves once the daemon keeps what it stores, with what has it pack that. Without a daemon, with nothing. */
-async function askDaemon(data: string, signal: AbortSignal, log: Log) {
-  const [body, archive] = [new PassThrough(), new PassThrough()];
-  const keeping = new AbortController();
-  const packed = callDaemon(
-    socketPathOf(labelOf(data)),
-    'packBackup',
-    {},
-    {
-      signal,
-      body,
-      async onEvent(event) {
-        if (event.type === 'keeping') keeping.abort();
-        else if (event.type === 'log') log(event.line);
-        else if (event.type === 'bytes' && !archive.write(event.base64, 'base64'))
-          await once(archive, 'drain', { signal });
-      },
-    },
-  ).finally(() => archive.end());
-  try {
-    await Promise.race([once(keeping.signal, 'abort'), packed]);
-  } catch (error) {
-    if (error instanceof HostUnavailableError) return undefined;
-    throw error;
-  }
-  return async (inventory: Inventory, folder: string) => {
-    body.write(`${JSON.stringify(inventory)}\n`);
-    const [{ failures }, sum] = await Promise.all([packed, writeArchive(folder, 'disks', archive)]);
-    return { failures, sum };
-  };
-}
+/** Resolves once the daemon keeps what it stores, with the backup's id there. Without a daemon, with nothing. */
+const keepForBackup = (socketPath: string, signal: AbortSignal, log: Log) =>
+  new Promise<string | undefined>((resolve, reject) => {
+    function onEvent(event: DaemonEvent) {
+      if (event.type === 'keeping') resolve(event.backupId);
+      else if (event.type === 'log') log(event.line);
+    }
+    callDaemon(socketPath, 'keepForBackup', {}, { signal, onEvent }).catch((error: Error) =>
+      error instanceof HostUnavailableError && !(error instanceof OtherVersionError)
+        ? resolve(undefined)
+        : reject(error),
+    );
+  });
 
 async function fill(folder: string, data: string, signal: AbortSignal, log: Log) {
-  const packDisks = await askDaemon(data, signal, log);
+  const socketOf = (host: string) => socketPathOf(labelOf(hostFolderOf(data, host)));
+  const backupIds = new Map<string, string | undefined>();
+  for (const host of hostsIn(data)) backupIds.set(host, await keepForBackup(socketOf(host), signal, log));
   const takenAt = new Date().toISOString();
   log('Database, keys and files');
-  const { inventory, archive } = await askServer(data, signal);
-  const hasDisks = inventory.ranges.length > 0 || inventory.diskIds.length > 0;
-  if (hasDisks && !packDisks)
-    throw new CommandError(
-      'unreachable',
-      'The host daemon does not answer, so the disks cannot be read. Try `tiltyard doctor`.',
-    );
+  const { inventories, archive } = await askServer(data, signal);
 
-  const [server, disks] = await Promise.all([
-    writeArchive(folder, 'server', archive.compose(createGzip({ level: 1 }))),
-    hasDisks ? packDisks?.(inventory, folder) : undefined,
+  const failed: Result<'packBackup'>['failures'] = [];
+  async function packDisks({ host, ...inventory }: Inventory) {
+    const backupId = backupIds.get(host);
+    if (!backupId)
+      throw new CommandError(
+        'unreachable',
+        `The daemon of the host ${host} does not answer, so its disks cannot be read. Try \`tiltyard doctor\`.`,
+      );
+    const wanted = { ...inventory, backupId };
+    async function* bytes() {
+      failed.push(...(yield* downloadFromDaemon(socketOf(host), 'packBackup', wanted, signal)).failures);
+    }
+    return [host, await writeArchive(folder, disksArchiveOf(host), bytes())] as const;
+  }
+  const [server, ...disks] = await Promise.all([
+    writeArchive(folder, SERVER_ARCHIVE, archive.compose(createGzip({ level: 1 }))),
+    ...inventories.map(packDisks),
   ]);
-  await describeBackup(folder, { takenAt, server, disks: disks?.sum });
+  await describeBackup(folder, takenAt, server, Object.fromEntries(disks));
+
+  const ranges = inventories.flatMap((inventory) => inventory.ranges);
   return {
-    ranges: inventory.ranges.length,
-    bytes: server.bytes + (disks?.sum.bytes ?? 0),
-    failures: inventory.ranges.flatMap((range) =>
+    ranges: ranges.length,
+    bytes: disks.reduce((sum, [, { bytes }]) => sum + bytes, server.bytes),
+    failures: ranges.flatMap((range) =>
       range.systems.flatMap(({ id, name }) => {
-        const failed = disks?.failures.find(({ systemId }) => systemId === id);
-        return failed ? { range: range.name, system: name, failure: failed.failure } : [];
+        const { failure } = failed.find(({ systemId }) => systemId === id) ?? {};
+        return failure ? { range: range.name, system: name, failure } : [];
       }),
     ),
   };

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { MEGABYTE } from '../../contract/files.ts';
+import { MEGABYTE } from '../../contract/units.ts';
 import { messageOf } from '../../os/errors.ts';
 import { StartError } from '../../server/platform/start-error.ts';
 import { EXIT } from '../exit-codes.ts';

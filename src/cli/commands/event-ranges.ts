@@ -1,19 +1,20 @@
 // `tiltyard events ranges`: every team's range at once.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Argument } from 'commander';
-import { actOnTeamRanges, listTeamRanges } from '../../contract/team-ranges/endpoints.ts';
+import { actOnTeamRanges, listTeamRanges } from '../../contract/exercises/team-ranges/endpoints.ts';
 import {
   type TeamRange,
-  type TeamRangeAction,
   teamRangeAction,
+  type TeamRangeAction,
   type TeamRangeState,
-} from '../../contract/team-ranges/entities.ts';
+} from '../../contract/exercises/team-ranges/entities.ts';
+import { counted } from '../../contract/text.ts';
 import { agreed, allPages, clientCommand, type Output, report, table, YES } from '../client-command.ts';
 import { EXIT } from '../exit-codes.ts';
 import { NO_WAIT } from '../follow.ts';
 import { findEvent } from '../named.ts';
 import { openRemote, type Remote } from '../remote.ts';
-import { counted, printable } from '../terminal.ts';
+import { printable } from '../terminal.ts';
 import { showProgress } from '../upload.ts';
 
 const POLL_MS = 1000;

@@ -1,15 +1,14 @@
 import { z } from 'zod';
-import * as api from '../../contract/events/endpoints.ts';
-import { addTeam } from '../../contract/events/teams.ts';
-import { getScores } from '../../contract/scoring/endpoints.ts';
+import * as api from '../../contract/exercises/events/endpoints.ts';
+import { addTeam } from '../../contract/exercises/events/teams.ts';
+import { getScores } from '../../contract/exercises/scoring/endpoints.ts';
+import { HOUR_MS } from '../../contract/units.ts';
 import { allPages, clientCommand, type Output, passwordLines, report, timeOf } from '../client-command.ts';
 import { commandGroup, listing, removing } from '../collections.ts';
 import { CommandError } from '../exit-codes.ts';
 import { eventsOf, findEvent, findScenario, findTemplate } from '../named.ts';
 import { openRemote } from '../remote.ts';
 import { eventRangesCommand } from './event-ranges.ts';
-
-const HOUR_MS = 3_600_000;
 
 /** Only ISO 8601: `01/02/2027` would be a different day to different people. `Date` takes 31 February. */
 function instantOf(text: string) {

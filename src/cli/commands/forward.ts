@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { Command } from 'commander';
-import { openTunnel, tcpPort } from '../../contract/tunnels/endpoints.ts';
+import { openTunnel, tcpPort } from '../../contract/connect/tunnels.ts';
 import { messageOf } from '../../os/errors.ts';
 import { StartError } from '../../server/platform/start-error.ts';
 import { findRange, findSystem, openRemote } from '../remote.ts';

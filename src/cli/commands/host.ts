@@ -12,6 +12,7 @@ import { readConfig } from '../../server/platform/config.ts';
 import { assertKnownFormat } from '../../server/platform/data-folder.ts';
 import { StartError } from '../../server/platform/start-error.ts';
 import { withExamples } from '../examples.ts';
+import { hostFolderOf, hostsIn } from '../host-folders.ts';
 import { installedData } from '../installed.ts';
 import { CANNOT_START, prepareHost } from '../local-host.ts';
 import { isRoot, ownCommand, runVisibly, wayToRoot } from '../root.ts';
@@ -98,9 +99,13 @@ hostCommand
     if (!flags.yes && isInteractive() && !(await confirm(question, false))) return undefined;
 
     if (isRoot()) {
-      const { ranges } = await cleanHost(data, flags).catch((error: unknown) =>
-        Promise.reject(new StartError(messageOf(error))),
-      );
+      let ranges = 0;
+      for (const host of hostsIn(data)) {
+        const cleaned = await cleanHost(hostFolderOf(data, host), flags).catch((error: unknown) =>
+          Promise.reject(new StartError(messageOf(error))),
+        );
+        ranges += cleaned.ranges;
+      }
       return say(
         `Removed ${ranges} ${ranges === 1 ? 'range' : 'ranges'} from this machine. Ranges that were on come back at the next start.`,
       );

@@ -6,11 +6,11 @@ import {
   contentsOfFile,
   followImport,
   imageNameOfFile,
-  type ImportContents,
   importContents,
+  type ImportContents,
   importImage,
-} from '../../contract/images/imports.ts';
-import { hardware, type Hardware } from '../../contract/systems/virtual-machines.ts';
+} from '../../contract/ranges/images/imports.ts';
+import { hardware, type Hardware } from '../../contract/ranges/systems/virtual-machines.ts';
 import { clientCommand, type Output, report } from '../client-command.ts';
 import { NO_WAIT } from '../follow.ts';
 import { failureOf, openRemote } from '../remote.ts';

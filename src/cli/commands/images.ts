@@ -1,5 +1,5 @@
-import { createImage, deleteImage } from '../../contract/custom-images/endpoints.ts';
-import { getImages } from '../../contract/systems/endpoints.ts';
+import { createImage, deleteImage } from '../../contract/ranges/images/custom.ts';
+import { getImages } from '../../contract/ranges/systems/endpoints.ts';
 import { clientCommand, type Output, report } from '../client-command.ts';
 import { commandGroup, listing, removing } from '../collections.ts';
 import { follow, NO_WAIT } from '../follow.ts';

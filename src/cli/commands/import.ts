@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import * as api from '../../contract/imports/endpoints.ts';
-import type { Invite } from '../../contract/users/entities.ts';
+import * as api from '../../contract/exchange/imports/endpoints.ts';
+import type { Invite } from '../../contract/people/users/entities.ts';
 import { asOneFile } from '../challenge-folder.ts';
 import { clientCommand, type Output, passwordLines, report, table, writeOutput } from '../client-command.ts';
 import { commandGroup } from '../collections.ts';

@@ -1,14 +1,14 @@
 import { hostname } from 'node:os';
 import { text as readAll } from 'node:stream/consumers';
 import { password as hiddenPrompt, text as textPrompt } from '@clack/prompts';
-import { createApiKey, revokeApiKey } from '../../contract/auth/account.ts';
-import { getUserInfo, signIn, signOut } from '../../contract/auth/endpoints.ts';
+import { createApiKey, revokeApiKey } from '../../contract/people/auth/account.ts';
+import { getUserInfo, signIn, signOut } from '../../contract/people/auth/endpoints.ts';
 import {
   chooseFirstPassword,
   signInWithRecoveryCode,
   signInWithTotp,
   totpCode,
-} from '../../contract/auth/sign-in.ts';
+} from '../../contract/people/auth/sign-in.ts';
 import { clientCommand, type Output, report } from '../client-command.ts';
 import { CommandError } from '../exit-codes.ts';
 import { remoteAt, urlOf } from '../remote.ts';

@@ -1,5 +1,5 @@
-import { listRanges, setPower } from '../../contract/ranges/endpoints.ts';
-import { execCommand as exec } from '../../contract/systems/endpoints.ts';
+import { listRanges, setPower } from '../../contract/ranges/lifecycle/endpoints.ts';
+import { execCommand as exec } from '../../contract/ranges/systems/endpoints.ts';
 import { allPages, clientCommand, type Output, report, table } from '../client-command.ts';
 import { follow, NO_WAIT } from '../follow.ts';
 import { findRange, findSystem, openRemote } from '../remote.ts';

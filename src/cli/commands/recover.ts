@@ -1,8 +1,8 @@
 import { access, constants } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { email as emailField } from '../../contract/auth/endpoints.ts';
-import { RECOVERY_MINUTES, recoveryLink } from '../../server/features/auth/recovery-link.ts';
+import { email as emailField } from '../../contract/people/auth/endpoints.ts';
+import { RECOVERY_MINUTES, recoveryLink } from '../../server/people/auth/recovery.ts';
 import { serverFolderOf } from '../../server/platform/data-folder.ts';
 import { loadSecrets } from '../../server/platform/secrets.ts';
 import { StartError } from '../../server/platform/start-error.ts';

@@ -1,11 +1,12 @@
-import { addScenarioFile } from '../../contract/range-files/endpoints.ts';
-import { deleteScenario } from '../../contract/scenarios/endpoints.ts';
+import { deleteScenario } from '../../contract/exercises/scenarios/endpoints.ts';
+import { addScenarioFile } from '../../contract/library/range-files/endpoints.ts';
+import { counted } from '../../contract/text.ts';
 import { clientCommand, type Output, report } from '../client-command.ts';
 import { commandGroup, listing, removing } from '../collections.ts';
 import { findScenario, scenariosOf } from '../named.ts';
 import { openRemote } from '../remote.ts';
 import { sourceFilesAt } from '../source-files.ts';
-import { counted, printable } from '../terminal.ts';
+import { printable } from '../terminal.ts';
 
 const ls = listing(clientCommand('ls', 'list the scenarios', 'scenarios ls'), {
   key: 'Scenarios',

@@ -1,5 +1,5 @@
-import * as api from '../../contract/snapshots/endpoints.ts';
-import { ORIGINAL } from '../../contract/snapshots/entities.ts';
+import * as api from '../../contract/ranges/snapshots/endpoints.ts';
+import { ORIGINAL } from '../../contract/ranges/snapshots/entities.ts';
 import { agreed, clientCommand, type Output, report, table, timeOf, YES } from '../client-command.ts';
 import { follow, NO_WAIT } from '../follow.ts';
 import { findNamed, findRange, findSystem, openRemote } from '../remote.ts';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { devNull } from 'node:os';
 import { Command } from 'commander';
-import { openSshTunnel } from '../../contract/tunnels/endpoints.ts';
+import { openSshTunnel } from '../../contract/connect/tunnels.ts';
 import { StartError } from '../../server/platform/start-error.ts';
 import { findRange, findSystem, openRemote } from '../remote.ts';
 import { ownCommand } from '../root.ts';

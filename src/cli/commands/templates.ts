@@ -1,5 +1,5 @@
-import { launchRange } from '../../contract/ranges/endpoints.ts';
-import * as api from '../../contract/templates/endpoints.ts';
+import * as api from '../../contract/library/templates/endpoints.ts';
+import { launchRange } from '../../contract/ranges/lifecycle/endpoints.ts';
 import { clientCommand, type Output, report, SET, timeOf } from '../client-command.ts';
 import { commandGroup, listing, removing } from '../collections.ts';
 import { follow, NO_WAIT } from '../follow.ts';

@@ -5,8 +5,8 @@ import {
   lossesIn,
   type PlannedChange,
   readRangeName,
-} from '../../contract/range-files/endpoints.ts';
-import { deleteRange, setPower } from '../../contract/ranges/endpoints.ts';
+} from '../../contract/library/range-files/endpoints.ts';
+import { deleteRange, setPower } from '../../contract/ranges/lifecycle/endpoints.ts';
 import { agreed, clientCommand, type Output, report, SET, writeOutput, YES } from '../client-command.ts';
 import { CommandError } from '../exit-codes.ts';
 import { follow, NO_WAIT } from '../follow.ts';

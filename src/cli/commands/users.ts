@@ -1,5 +1,6 @@
-import * as api from '../../contract/users/endpoints.ts';
-import type { UserSummary } from '../../contract/users/entities.ts';
+import * as api from '../../contract/people/users/endpoints.ts';
+import type { UserSummary } from '../../contract/people/users/entities.ts';
+import { counted } from '../../contract/text.ts';
 import {
   agreed,
   allPages,
@@ -13,7 +14,7 @@ import {
 import { commandGroup, listing } from '../collections.ts';
 import { CommandError, EXIT } from '../exit-codes.ts';
 import { findNamed, openRemote, type Remote } from '../remote.ts';
-import { counted, printable, warn } from '../terminal.ts';
+import { printable, warn } from '../terminal.ts';
 
 const usersOf = ({ call }: Remote, search?: string) =>
   allPages(

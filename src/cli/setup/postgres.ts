@@ -52,7 +52,7 @@ async function copyEmbedded(trial: string, url: string) {
   await assertKnownFormat(trial);
   const [{ pino }, { moveDatabase }] = await Promise.all([
     import('pino'),
-    import('../../server/platform/database/move.ts'),
+    import('../../server/platform/database/own-database.ts'),
   ]);
   const scratch = await mkdtemp('/var/tmp/tiltyard-setup-');
   try {

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { HostCheck } from '../../contract/hosting.ts';
+import type { HostCheck } from '../../contract/hosts/hosting.ts';
 import { checkHost } from '../../host/checks.ts';
 import { missingPackages } from '../../host/packages.ts';
 import { packagePath } from '../../os/package-root.ts';

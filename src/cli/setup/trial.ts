@@ -67,6 +67,8 @@ async function copy(from: string, to: string) {
 export async function moveData(trial: string, to: string) {
   if (holdsOtherFiles(to) || installationIn(to)) throw new Error(`${to} is not empty`);
   const from = realpathSync(trial);
+  if (existsSync(join(from, 'hosts')))
+    throw new Error(`A service has one host on its machine, and ${from}/hosts holds further ones`);
   await mkdir(dirname(to), { recursive: true });
   const onlyOurs = namesIn(from).every((name) => name === 'server' || name === 'host');
   const renamed =

@@ -83,6 +83,11 @@ export function wishesOf(
     TILTYARD_APPS_URL: flags.appsUrl ?? ((ownAppsUrl && before.TILTYARD_APPS_URL) || usualAppsUrl(https.url)),
   };
   const config = readConfig({}, wanted);
+  if (config.furtherHosts.length > 0)
+    throw new CommandError(
+      'badInput',
+      `A service has one host on its machine. Unset ${settings.furtherHosts.env}.`,
+    );
   for (const folder of [config.data, config.cache]) checkFolder(folder);
   if (https.kind === 'public' && config.appsUrl?.kind === 'names' && config.appsUrl.protocol === 'https:')
     throw new CommandError(

@@ -1,10 +1,10 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
-import { BROWSER_KEY_HEADER } from '../../contract/auth/browser-key.ts';
-import { getUserInfo } from '../../contract/auth/endpoints.ts';
-import { SHOWN_USER_HEADER } from '../../contract/auth/shown-user.ts';
 import { type Client, createClient } from '../../contract/client.ts';
 import type { OutputOf } from '../../contract/endpoint.ts';
 import { ApiError, type ErrorCode } from '../../contract/errors.ts';
+import { BROWSER_KEY_HEADER } from '../../contract/people/auth/browser-key.ts';
+import { getUserInfo } from '../../contract/people/auth/endpoints.ts';
+import { SHOWN_USER_HEADER } from '../../contract/people/auth/shown-user.ts';
 import { browserKey } from './browser-key.ts';
 import { reloadAsNewUser } from './same-sign-in.ts';
 

@@ -1,7 +1,7 @@
 import { ApiError } from '../../contract/errors.ts';
-import { showResourceLimits } from '../features/hosting/resource-limits.tsx';
 import { toast } from '../ui/toast.ts';
 import { hasCode } from './client.ts';
+import { showResourceLimits } from './resource-limits.tsx';
 
 /** The server's words where it gave any. Other errors are written for programmers. */
 export const messageOf = (error: unknown, fallback: string) =>

@@ -1,8 +1,9 @@
 import { QueryObserver } from '@tanstack/react-query';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { Change } from '../../contract/changes.ts';
+import { pauseRefreshes } from '../ui/refresh-pauses.ts';
 import { queryClient } from './client.ts';
-import { dependsOn, pauseRefreshes, refreshWhere } from './refresh.ts';
+import { dependsOn, refreshWhere } from './refresh.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => {

@@ -1,18 +1,10 @@
 import type { Query } from '@tanstack/react-query';
 import type { Change } from '../../contract/changes.ts';
+import { latestPause } from '../ui/refresh-pauses.ts';
 import { queryClient } from './client.ts';
 
 const BURST_MS = 60;
 const waiting = new WeakSet<Query>();
-let pauses: Promise<unknown> = Promise.resolve();
-
-/** Holds refreshes back until the returned function is called. None is lost. */
-export function pauseRefreshes() {
-  let resume = () => {};
-  const pause = new Promise<void>((resolve) => (resume = resolve));
-  pauses = pauses.then(() => pause);
-  return resume;
-}
 
 /**
  * A burst of changes costs one read. A read in flight may predate the change, so it finishes first and is
@@ -22,7 +14,7 @@ async function refresh(query: Query) {
   if (waiting.has(query)) return;
   waiting.add(query);
   await new Promise((resolve) => setTimeout(resolve, BURST_MS));
-  await Promise.allSettled([query.promise, pauses]);
+  await Promise.allSettled([query.promise, latestPause()]);
   waiting.delete(query);
   await queryClient.invalidateQueries({ queryKey: query.queryKey, exact: true });
 }

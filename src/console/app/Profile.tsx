@@ -8,8 +8,8 @@ import {
   IconSun,
 } from '@tabler/icons-react';
 import { Link } from '@tanstack/react-router';
-import { askToSignOut } from '../features/auth/sign-out.ts';
-import { useUser } from '../features/auth/user.ts';
+import { useUser } from '../api/user.ts';
+import { askToSignOut } from '../people/auth/sign-out.ts';
 import classes from './Profile.module.css';
 
 const themes = [

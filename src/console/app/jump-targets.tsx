@@ -4,16 +4,16 @@ import type { SpotlightActionData } from '@mantine/spotlight';
 import { IconFileText, IconServer, IconSitemap, IconTrophy } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
-import { statusAt } from '../../contract/events/states.ts';
+import { statusAt } from '../../contract/exercises/events/states.ts';
 import { wordsOf } from '../../contract/fields.ts';
-import { findSystems } from '../../contract/systems/endpoints.ts';
+import { findSystems } from '../../contract/ranges/systems/endpoints.ts';
 import { apiQuery } from '../api/query.ts';
-import { useUser } from '../features/auth/user.ts';
-import { EventBadge } from '../features/events/EventStatus.tsx';
-import { eventsQuery, ownEventsQuery } from '../features/events/queries.ts';
-import { rangesQuery } from '../features/ranges/queries.ts';
-import { RangeStatus } from '../features/ranges/RangeStatus.tsx';
-import { SystemStatus } from '../features/systems/SystemStatus.tsx';
+import { useUser } from '../api/user.ts';
+import { EventBadge } from '../exercises/events/EventStatus.tsx';
+import { eventsQuery, ownEventsQuery } from '../exercises/events/queries.ts';
+import { rangesQuery } from '../ranges/lifecycle/queries.ts';
+import { RangeStatus } from '../ranges/lifecycle/RangeStatus.tsx';
+import { SystemStatus } from '../ranges/systems/SystemStatus.tsx';
 import { allPages } from './navigation.ts';
 
 const MOST_OF_A_KIND = 6;
@@ -100,7 +100,7 @@ function useManual(wanted: boolean): Target[] {
   const navigate = useNavigate();
   const { data = [] } = useQuery({
     queryKey: ['manual'],
-    queryFn: async () => (await import('../features/manual/search.ts')).passages,
+    queryFn: async () => (await import('../installation/manual/search.ts')).passages,
     staleTime: 'static',
     enabled: wanted,
   });

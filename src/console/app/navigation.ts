@@ -1,11 +1,10 @@
 import {
   type Icon,
+  IconAdjustments,
   IconBook2,
   IconCalendarEvent,
-  IconFlag,
-  IconTrophy,
-  IconAdjustments,
   IconCloudCog,
+  IconFlag,
   IconHelpCircle,
   IconHistory,
   IconPlus,
@@ -13,10 +12,11 @@ import {
   IconSitemap,
   IconSwords,
   IconTemplate,
+  IconTrophy,
   IconUsers,
 } from '@tabler/icons-react';
 import type { LinkProps } from '@tanstack/react-router';
-import type { User } from '../features/auth/user.ts';
+import type { User } from '../api/user.ts';
 
 export interface Page {
   label: string;

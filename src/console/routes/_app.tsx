@@ -1,5 +1,5 @@
 import { createFileRoute } from '@tanstack/react-router';
+import { requireUser } from '../api/user.ts';
 import { Shell } from '../app/Shell.tsx';
-import { requireUser } from '../features/auth/user.ts';
 
 export const Route = createFileRoute('/_app')({ beforeLoad: requireUser, component: Shell });

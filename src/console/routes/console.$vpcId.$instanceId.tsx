@@ -1,7 +1,7 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { requireUser } from '../features/auth/user.ts';
-import { loadRange } from '../features/ranges/queries.ts';
-import { ConsolePage } from '../features/terminal/ConsolePage.tsx';
+import { requireUser } from '../api/user.ts';
+import { ConsolePage } from '../pages/systems/ConsolePage.tsx';
+import { loadRange } from '../ranges/lifecycle/queries.ts';
 
 export const Route = createFileRoute('/console/$vpcId/$instanceId')({
   beforeLoad: requireUser,

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { JoinPage } from '../features/teams/JoinPage.tsx';
+import { JoinPage } from '../exercises/teams/JoinPage.tsx';
 
 export const Route = createFileRoute('/join/$code')({ component: JoinPage });

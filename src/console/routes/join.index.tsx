@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { JoinCodePage } from '../features/teams/JoinCodePage.tsx';
+import { JoinCodePage } from '../exercises/teams/JoinCodePage.tsx';
 
 export const Route = createFileRoute('/join/')({ component: () => <JoinCodePage /> });

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { RecoverPage } from '../features/auth/RecoverPage.tsx';
+import { RecoverPage } from '../people/auth/RecoverPage.tsx';
 
 export const Route = createFileRoute('/recover')({ component: RecoverPage });

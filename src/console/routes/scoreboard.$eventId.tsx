@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { ScoreboardPage } from '../features/scoring/ScoreboardPage.tsx';
+import { ScoreboardPage } from '../exercises/scoring/ScoreboardPage.tsx';
 
 export const Route = createFileRoute('/scoreboard/$eventId')({ component: ScoreboardPage });

@@ -1,7 +1,7 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { requireUser } from '../features/auth/user.ts';
-import { loadRange } from '../features/ranges/queries.ts';
-import { ScreenPage } from '../features/screens/ScreenPage.tsx';
+import { requireUser } from '../api/user.ts';
+import { ScreenPage } from '../connect/desktops/ScreenPage.tsx';
+import { loadRange } from '../ranges/lifecycle/queries.ts';
 
 export const Route = createFileRoute('/screen/$vpcId/$instanceId')({
   beforeLoad: requireUser,

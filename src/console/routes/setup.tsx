@@ -1,7 +1,7 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
 import { load } from '../api/query.ts';
-import { SetupPage } from '../features/auth/SetupPage.tsx';
-import { signInOptionsQuery } from '../features/auth/user.ts';
+import { signInOptionsQuery } from '../api/user.ts';
+import { SetupPage } from '../people/auth/SetupPage.tsx';
 
 export const Route = createFileRoute('/setup')({
   async loader() {

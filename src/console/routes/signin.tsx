@@ -1,10 +1,10 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
-import { ssoAddress } from '../../contract/auth/sso.ts';
+import { ssoAddress } from '../../contract/people/auth/sso.ts';
 import { browserKey } from '../api/browser-key.ts';
 import { load } from '../api/query.ts';
-import { SignInPage } from '../features/auth/SignInPage.tsx';
-import { signInSearch } from '../features/auth/steps.ts';
-import { signInOptionsQuery } from '../features/auth/user.ts';
+import { signInOptionsQuery } from '../api/user.ts';
+import { SignInPage } from '../people/auth/SignInPage.tsx';
+import { signInSearch } from '../people/auth/steps.ts';
 
 export const Route = createFileRoute('/signin')({
   validateSearch: signInSearch,

@@ -1,8 +1,8 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { z } from 'zod';
-import { requireUser } from '../features/auth/user.ts';
-import { loadWatched } from '../features/terminal/queries.ts';
-import { WatchPage } from '../features/terminal/WatchPage.tsx';
+import { requireUser } from '../api/user.ts';
+import { loadWatched } from '../connect/terminals/queries.ts';
+import { WatchPage } from '../connect/terminals/WatchPage.tsx';
 
 export const Route = createFileRoute('/watch/$vpcId/$terminalId')({
   validateSearch: z.object({ join: z.boolean().optional().catch(undefined) }),

@@ -1,7 +1,7 @@
 import { Button, FileButton, Group, Text } from '@mantine/core';
 import { IconFile, IconFolder } from '@tabler/icons-react';
 import { useRef, useState } from 'react';
-import { counted } from './format.ts';
+import { counted } from '../../contract/text.ts';
 import { toast } from './toast.ts';
 
 export const pathOf = (file: File) => file.webkitRelativePath || file.name;

@@ -1,7 +1,7 @@
 import { Button, Group, Stack, Text, TextInput } from '@mantine/core';
 import { type ReactNode, type SyntheticEvent, useEffect, useState } from 'react';
-import { pauseRefreshes } from '../api/refresh.ts';
 import { openDialog } from './dialog.tsx';
+import { pauseRefreshes } from './refresh-pauses.ts';
 
 interface Confirmation {
   title: string;

@@ -1,11 +1,12 @@
+import { once } from 'node:events';
 import { mkdirSync, renameSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf } from '../../os/errors.ts';
-import { readLine } from '../../os/lines.ts';
 import type { Caller } from '../calls.ts';
 import { type Layout, namesIn, type RangePlace, type SystemPlace } from '../layout.ts';
-import { backupInventory, type InventoriedSystem, MAX_LINE, type Result } from '../protocol.ts';
+import type { WithLocks } from '../locks.ts';
+import type { Input, InventoriedSystem, Result } from '../protocol.ts';
 import { readRecord, storeRecord } from '../records.ts';
 import { copyLayer } from '../storage/copy-tree.ts';
 import { readSystem, type SystemRecord } from '../storage/disk.ts';
@@ -14,13 +15,12 @@ import { type LayerStore, newLayerId, removeTree } from '../storage/layers.ts';
 import type { Manifest } from '../storage/manifest.ts';
 import type { SavedDisks } from '../storage/saved-disks.ts';
 import { sendTar } from '../storage/tar-out.ts';
-import type { InTurn } from '../turns.ts';
 import { SYSTEMS, TAR_OPTIONS } from './archive.ts';
 import type { Keeper, Keeping } from './keeper.ts';
 
 interface Parts {
   layout: Layout;
-  inTurn: InTurn;
+  withLocks: WithLocks;
   layers: LayerStore;
   savedDisks: SavedDisks;
   keeper: Keeper;
@@ -71,7 +71,7 @@ async function copySystems(savedDisks: SavedDisks, sources: Source[], draft: str
 
 /** One range at a time, so that the host needs room for a copy of no more than that. */
 const packRange = (
-  { layers, inTurn, savedDisks }: Parts,
+  { layers, withLocks, savedDisks }: Parts,
   keeping: Keeping,
   range: RangePlace,
   systems: InventoriedSystem[],
@@ -80,7 +80,7 @@ const packRange = (
   layers.withDraft(async (draft) => {
     const sources: Source[] = [];
     const missing: Failures = [];
-    const { copies, failures } = await inTurn(
+    const { copies, failures } = await withLocks(
       systems.map(({ id }) => `${range.id}/${id}`),
       () => {
         for (const { id, diskGeneration, hasDisk } of systems) {
@@ -143,35 +143,56 @@ const packStored = ({ layout, layers }: Parts, manifests: Stored[], layerIds: Se
     await sendTar([...TAR_OPTIONS, ...sources], caller);
   });
 
-/** Keeps all that is stored, says so, and then packs what the caller's inventory names. */
-export const packBackup = (parts: Parts, caller: Caller) =>
-  parts.keeper.whileKeeping(async (keeping): Promise<Result<'packBackup'>> => {
-    const { layout } = parts;
-    caller.emit({ type: 'keeping' });
-    const line = await readLine(caller.body, MAX_LINE);
-    // Only a stream that is read tells when the caller has left.
-    caller.body.resume();
-    const { ranges, diskIds } = backupInventory.parse(JSON.parse(line ?? '{}'));
-    const disks = diskIds.flatMap((id) => {
-      const manifest = keeping.savedDisk(id);
-      return manifest ? { path: join('disks', `${id}.json`), manifest } : [];
-    });
-
-    const layerIds = new Set(disks.flatMap(({ manifest }) => manifest.layers.map(({ id }) => id)));
-    const failures: Failures = [];
-    for (const [index, { rangeId, systems }] of ranges.entries()) {
-      caller.log(`Range ${index + 1} of ${ranges.length}`);
-      const packed = await packRange(parts, keeping, layout.range(rangeId), systems, caller);
-      for (const id of packed.needed) layerIds.add(id);
-      failures.push(...packed.failures);
-    }
-
-    // Images that nothing uses can be built again. The tools are what lets a system start before that.
-    const images = imagesIn(layout).filter(({ id, manifest }) =>
-      id === 'guest-tools' ? layerIds.size > 0 : manifest.layers.every((layer) => layerIds.has(layer.id)),
-    );
-    for (const { id } of images.flatMap(({ manifest }) => manifest.layers)) layerIds.add(id);
-    caller.log('Images, snapshots and templates');
-    await packStored(parts, [...disks, ...images], layerIds, caller);
-    return { failures };
+async function packBackup(
+  parts: Parts,
+  keeping: Keeping,
+  { ranges, diskIds }: Input<'packBackup'>,
+  caller: Caller,
+) {
+  const { layout } = parts;
+  const disks = diskIds.flatMap((id) => {
+    const manifest = keeping.savedDisk(id);
+    return manifest ? { path: join('disks', `${id}.json`), manifest } : [];
   });
+
+  const layerIds = new Set(disks.flatMap(({ manifest }) => manifest.layers.map(({ id }) => id)));
+  const failures: Failures = [];
+  for (const [index, { rangeId, systems }] of ranges.entries()) {
+    caller.log(`Range ${index + 1} of ${ranges.length}`);
+    const packed = await packRange(parts, keeping, layout.range(rangeId), systems, caller);
+    for (const id of packed.needed) layerIds.add(id);
+    failures.push(...packed.failures);
+  }
+
+  // Images that nothing uses can be built again. The tools are what lets a system start before that.
+  const images = imagesIn(layout).filter(({ id, manifest }) =>
+    id === 'guest-tools' ? layerIds.size > 0 : manifest.layers.every((layer) => layerIds.has(layer.id)),
+  );
+  for (const { id } of images.flatMap(({ manifest }) => manifest.layers)) layerIds.add(id);
+  caller.log('Images, snapshots and templates');
+  await packStored(parts, [...disks, ...images], layerIds, caller);
+  return { failures };
+}
+
+/** A backup has all that is stored kept, reads the database, and then has packed what that names. */
+export function createBackups(parts: Parts) {
+  const begun = new Map<string, { keeping: Keeping; log: Caller['log']; packing?: Promise<unknown> }>();
+  return {
+    keep: ({ signal, emit, log }: Caller) =>
+      parts.keeper.whileKeeping(async (keeping) => {
+        const backupId = `backup-${newLayerId()}`;
+        begun.set(backupId, { keeping, log });
+        emit({ type: 'keeping', backupId });
+        if (!signal.aborted) await once(signal, 'abort');
+        const packing = begun.get(backupId)?.packing;
+        begun.delete(backupId);
+        await packing?.catch(() => {});
+      }),
+
+    pack: (inventory: Input<'packBackup'>, caller: Caller) => {
+      const backup = begun.get(inventory.backupId);
+      if (!backup || backup.packing) throw new Error('That backup has ended');
+      return (backup.packing = packBackup(parts, backup.keeping, inventory, { ...caller, log: backup.log }));
+    },
+  };
+}

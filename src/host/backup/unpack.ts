@@ -4,12 +4,12 @@ import { syncFolder } from '../../os/durable-file.ts';
 import { run } from '../../os/run.ts';
 import { KINDS } from '../kinds.ts';
 import { createLayout, namesIn, pinRootFolder } from '../layout.ts';
+import { createLocks } from '../locks.ts';
 import { labelOf } from '../protocol.ts';
 import { readRecord } from '../records.ts';
 import type { SystemRecord } from '../storage/disk.ts';
 import { FOLDS_SUFFIX, unfoldTree } from '../storage/folds.ts';
 import { createLayerStore, flushFileSystem, removeTree } from '../storage/layers.ts';
-import { createTurns } from '../turns.ts';
 import { SYSTEMS, TAR_OPTIONS } from './archive.ts';
 
 async function unpackInto(state: string, label: string, archive: string, log: (line: string) => void) {
@@ -24,7 +24,7 @@ async function unpackInto(state: string, label: string, archive: string, log: (l
   ]);
 
   const layout = createLayout(label, state);
-  const layers = createLayerStore(layout, createTurns());
+  const layers = createLayerStore(layout, createLocks());
   for (const list of namesIn(layers.folder).filter((name) => name.endsWith(FOLDS_SUFFIX)))
     await unfoldTree(layers.pathOf(basename(list, FOLDS_SUFFIX)));
   for (const rangeId of namesIn(join(state, SYSTEMS))) {

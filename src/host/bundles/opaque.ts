@@ -1,10 +1,11 @@
 // A folder that was deleted and made again hides what lower layers have in it. Its mark is an attribute that only
 // the host's root can set, so it cannot come out of a sandbox. Such folders travel as a list of paths instead.
 import { lstat, readdir, readFile, writeFile } from 'node:fs/promises';
+import { MEGABYTE } from '../../contract/units.ts';
 import { folderAt, inside, RAW } from '../storage/cursor.ts';
 import { isOpaque, makeOpaque } from '../storage/merge.ts';
 
-const MAX_LIST_BYTES = 16 * 2 ** 20;
+const MAX_LIST_BYTES = 16 * MEGABYTE;
 
 async function* opaqueUnder(folder: Buffer, prefix: string): AsyncIterable<string> {
   for (const entry of await readdir(folder, { encoding: RAW, withFileTypes: true })) {

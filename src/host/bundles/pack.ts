@@ -1,7 +1,7 @@
 // Saved disks on their way out, into a bundle.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { DiskSet } from '../../contract/bundles/disks.ts';
+import type { DiskSet } from '../../contract/exchange/bundles/disks.ts';
 import { IDS_PER_RANGE } from '../linux/namespaces.ts';
 import { copyLayer } from '../storage/copy-tree.ts';
 import { FOLDS_SUFFIX, foldTree, isDeep } from '../storage/folds.ts';

@@ -2,8 +2,9 @@
 import { createWriteStream, lstatSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { LayerKind } from '../../contract/bundles/disks.ts';
-import { MAX_DISK_GB } from '../../contract/systems/specs.ts';
+import type { LayerKind } from '../../contract/exchange/bundles/disks.ts';
+import { MAX_DISK_GB } from '../../contract/ranges/systems/specs.ts';
+import { GIGABYTE, MEGABYTE } from '../../contract/units.ts';
 import { namesIn, type RangePlace } from '../layout.ts';
 import { mountImage } from '../linux/mounts.ts';
 import { copyTree } from '../storage/copy-tree.ts';
@@ -18,8 +19,7 @@ import { inWorkshop, takeFile, type Tool } from '../vms/workshop.ts';
 import { MEMBERS, TAR_OPTIONS } from './layer-archive.ts';
 import { applyOpaqueList } from './opaque.ts';
 
-const GB = 2 ** 30;
-const MAX_FIRMWARE_BYTES = 64 * 2 ** 20;
+const MAX_FIRMWARE_BYTES = 64 * MEGABYTE;
 const ARCHIVE = 'archive';
 
 /** tar only warns of an attribute that it could not set, and a layer that lost one is not the same layer. */
@@ -95,10 +95,10 @@ async function unpackIn(tool: Tool, disk: string, draft: string, { kind, path, s
 export const unpackLayer = (layers: LayerStore, job: Unpacking) =>
   layers.withDraft(async (draft) => {
     const { place, signal } = job;
-    assertSpace(draft, Math.max(2 * GB, 4 * job.size));
+    assertSpace(draft, Math.max(2 * GIGABYTE, 4 * job.size));
     // A file system of its own is what stops an archive that unpacks without end.
     const [image, disk] = [join(draft, 'work.img'), join(place.run, 'disk')];
-    await formatImage(image, Math.min(2 * MAX_DISK_GB, Math.floor(spaceIn(draft).spare / 2 / GB)));
+    await formatImage(image, Math.min(2 * MAX_DISK_GB, Math.floor(spaceIn(draft).spare / 2 / GIGABYTE)));
     mkdirSync(place.run, { recursive: true, mode: 0o700 });
     await mountImage(image, disk);
     await inWorkshop({ place, folder: disk, signal }, async (tool) => {

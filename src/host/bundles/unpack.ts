@@ -1,7 +1,7 @@
 // Saved disks on their way in, from a bundle: all of them or none, with layer ids of this host's own.
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { type DiskSet, layerKindsOf } from '../../contract/bundles/disks.ts';
+import { type DiskSet, layerKindsOf } from '../../contract/exchange/bundles/disks.ts';
 import { messageOf } from '../../os/errors.ts';
 import { firstBytes } from '../body.ts';
 import type { RangePlace } from '../layout.ts';

@@ -1,12 +1,14 @@
 // What runc is told about a system: the OCI runtime config, and the files that are mounted into it.
 import { chownSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { GIGABYTE } from '../../contract/units.ts';
 import { machineIdOf } from '../../os/machine-id.ts';
 import { SYSTEM_PATH } from '../../os/run.ts';
 import type { GuestTools } from '../images/catalog.ts';
 import type { SystemPlace } from '../layout.ts';
 import { folderOf, limitsSwap, unified } from '../linux/cgroups.ts';
 import { IDS_PER_RANGE } from '../linux/namespaces.ts';
+import { writeBundle } from '../linux/runc.ts';
 import type { System } from '../protocol.ts';
 import { stagedPath, type SystemRecord } from '../storage/disk.ts';
 import type { Boot, Layer } from '../storage/manifest.ts';
@@ -94,16 +96,15 @@ function commandOf(boot: Boot) {
   };
 }
 
-export function writeBundle(
+export function writeSystemBundle(
   system: SystemPlace,
   { spec, boot }: SystemRecord,
   tools: GuestTools,
   idBase: number,
 ) {
-  const memory = Math.round(spec.ramGb * 2 ** 30);
+  const memory = Math.round(spec.ramGb * GIGABYTE);
   const ids = [{ containerID: 0, hostID: idBase, size: IDS_PER_RANGE }];
   const config = {
-    ociVersion: '1.0.2',
     root: { path: stagedPath(system, 'rootfs') },
     hostname: spec.hostname,
     mounts: mountsOf(system, boot, tools),
@@ -119,9 +120,7 @@ export function writeBundle(
       namespaces: ['user', 'mount', 'pid', 'network', 'ipc', 'uts', 'cgroup'].map((type) => ({ type })),
       uidMappings: ids,
       gidMappings: ids,
-      cgroupsPath: `/${system.group}`,
       resources: {
-        devices: [{ allow: false, access: 'rwm' }],
         memory: { limit: memory, ...(limitsSwap && { swap: memory }) },
         cpu: { quota: spec.vcpu * CPU_PERIOD_US, period: CPU_PERIOD_US },
         pids: { limit: spec.vcpu * PROCESSES_PER_VCPU },
@@ -131,5 +130,5 @@ export function writeBundle(
   };
   writeSeed(system, spec, idBase);
   writeMeminfo(system, spec.ramGb, { create: true });
-  writeFileSync(join(system.run, 'config.json'), JSON.stringify(config), { mode: 0o600 });
+  writeBundle(system, config);
 }

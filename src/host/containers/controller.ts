@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { gatewayOf } from '../../contract/network/addresses.ts';
+import { gatewayOf } from '../../contract/ranges/network/addresses.ts';
 import { relayPlaybookOutput } from '../../os/playbook-output.ts';
 import { idBlockOf, releaseIdBlock } from '../id-blocks.ts';
 import type { RangePlace } from '../layout.ts';

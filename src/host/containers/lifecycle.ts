@@ -5,6 +5,7 @@ import type { GuestTools } from '../images/catalog.ts';
 import type { RangePlace, SystemPlace } from '../layout.ts';
 import { delegate, destroyGroup, thaw, unified } from '../linux/cgroups.ts';
 import { isAlive, processRef, signalProcess } from '../linux/processes.ts';
+import { runcStateOf } from '../linux/runc.ts';
 import { isListening } from '../network/dial.ts';
 import { ensureLinks, unplugEnded } from '../network/links.ts';
 import type { System } from '../protocol.ts';
@@ -20,8 +21,8 @@ import {
 import type { LayerStore } from '../storage/layers.ts';
 import { limitWrites } from '../storage/write-limit.ts';
 import { type BootRecord, bootRecordPath, noteBoot, readBoot, sshPortOf } from './boot-record.ts';
-import { TOOLS_IN_GUEST, writeBundle, writeSeed } from './bundle.ts';
-import { consoleTail, createContainer, runcStateOf, runInContainer, startContainer } from './runc.ts';
+import { TOOLS_IN_GUEST, writeSeed, writeSystemBundle } from './bundle.ts';
+import { consoleTail, createContainer, runInContainer, startContainer } from './runc.ts';
 
 const SIGRTMIN_PLUS_3 = 37;
 const SHUTDOWN_SIGNALS = { systemd: SIGRTMIN_PLUS_3, busybox: 'SIGUSR2', entrypoint: 'SIGTERM' } as const;
@@ -91,14 +92,14 @@ export async function startSystem(
   chmodSync(system.run, 0o710);
   try {
     await stageRoot(layers, system, record, ids);
-    writeBundle(system, record, tools, ids.base);
+    writeSystemBundle(system, record, tools, ids.base);
     // On hybrid hosts the group is mounted by its path. On v2, runc makes it, and enables its controllers.
     if (!unified) delegate(system.group, ids.base);
     const pid = await createContainer(system);
     const process = processRef(pid);
     if (unified) delegate(system.group, ids.base);
     await ensureLinks(range, pid, record.spec.interfaces, []);
-    await startContainer(system, process);
+    await startContainer(system);
     await limitWrites(mountPointOf(system), system.group, record.spec.vcpu);
     noteBoot(system, {
       process,

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { GIGABYTE } from '../../contract/units.ts';
 import type { SystemPlace } from '../layout.ts';
 import { memoryOf } from '../linux/cgroups.ts';
 
@@ -7,7 +8,7 @@ export const meminfoPath = (system: SystemPlace) => join(system.run, 'meminfo');
 
 /** Stands in for /proc/meminfo, so that `free` in a system shows its own memory and not the host's. */
 export function writeMeminfo(system: SystemPlace, ramGb: number, { create = false } = {}) {
-  const total = ramGb * 2 ** 30;
+  const total = ramGb * GIGABYTE;
   const { used, cache } = memoryOf(system.group);
   const free = Math.max(0, total - used);
   const fields = {

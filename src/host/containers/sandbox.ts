@@ -1,17 +1,10 @@
-import {
-  chmodSync,
-  chownSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readlinkSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, chownSync, existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { GIGABYTE } from '../../contract/units.ts';
 import { run, type RunOptions, SYSTEM_PATH } from '../../os/run.ts';
 import type { IdBlock } from '../id-blocks.ts';
 import { IDS_PER_RANGE } from '../linux/namespaces.ts';
+import { bundleCommand, type RuncPlace, writeBundle } from '../linux/runc.ts';
 import { seccompProfile } from './seccomp.ts';
 
 /** Enough to give unpacked files their owners, modes and file capabilities. */
@@ -19,7 +12,7 @@ const CAPABILITIES = ['CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'FSETID', 'SETFCAP'].ma
 
 interface Sandbox {
   /** An empty place under /run, and a control group, that the caller removes afterwards. */
-  place: { run: string; group: string };
+  place: RuncPlace;
   ids: IdBlock;
   /** The only folder that it can write, which it sees as /work. */
   work: string;
@@ -57,7 +50,6 @@ export function prepareSandbox({ place, ids, root, mounts, network, args, home, 
 
   const map = [{ containerID: 0, hostID: ids.base, size: IDS_PER_RANGE }];
   const config = {
-    ociVersion: '1.0.2',
     root: { path: root },
     hostname: 'sandbox',
     mounts: [
@@ -80,26 +72,15 @@ export function prepareSandbox({ place, ids, root, mounts, network, args, home, 
       ],
       uidMappings: map,
       gidMappings: map,
-      cgroupsPath: `/${place.group}`,
       resources: {
-        devices: [{ allow: false, access: 'rwm' }],
-        memory: { limit: 2 ** 30 },
+        memory: { limit: GIGABYTE },
         pids: { limit: 256 },
       },
       seccomp: seccompProfile(false),
     },
   };
-  writeFileSync(join(place.run, 'config.json'), JSON.stringify(config));
-  return [
-    'runc',
-    '--root',
-    join(place.run, 'runc'),
-    'run',
-    '--no-new-keyring',
-    '--bundle',
-    place.run,
-    'sandbox',
-  ];
+  writeBundle(place, config);
+  return bundleCommand(place, 'run', 'sandbox');
 }
 
 /** Runs one of the host's programs on untrusted input, with no network. */

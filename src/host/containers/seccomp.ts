@@ -105,7 +105,7 @@ export function seccompProfile(kernelAccess: boolean) {
     ...ours.flatMap(({ names }) => names),
     ...(kernelAccess ? [] : UNFILTERABLE),
   ]);
-  const theirs = syscalls
+  const distributionRules = syscalls
     .filter(({ action, includes }) => action === ALLOW && !includes?.caps)
     .filter(({ includes }) => includes?.arches?.includes(architecture.name) ?? true)
     .map(({ names, action, args }) => ({
@@ -119,6 +119,6 @@ export function seccompProfile(kernelAccess: boolean) {
     defaultAction: ERRNO,
     defaultErrnoRet: ENOSYS,
     architectures: kernelAccess ? [architecture.own, architecture.compatible] : [architecture.own],
-    syscalls: [...theirs, { names: GRANTED, action: ALLOW }, ...ours],
+    syscalls: [...distributionRules, { names: GRANTED, action: ALLOW }, ...ours],
   };
 }

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Image } from '../../contract/systems/entities.ts';
+import type { Image } from '../../contract/ranges/systems/entities.ts';
 import { messageOf } from '../../os/errors.ts';
 import { waitUntil } from '../../os/wait.ts';
 import { type Layout, namesIn } from '../layout.ts';

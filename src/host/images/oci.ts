@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
+import { GIGABYTE } from '../../contract/units.ts';
 import { messageOf } from '../../os/errors.ts';
 import { firstBytes } from '../body.ts';
 import { runSandboxed } from '../containers/sandbox.ts';
@@ -17,8 +18,6 @@ import { type LayerStore, newLayerId, sizeOfTree } from '../storage/layers.ts';
 import type { Boot } from '../storage/manifest.ts';
 import type { SavedDisks } from '../storage/saved-disks.ts';
 import { assertSpace, spaceIn } from '../storage/space.ts';
-
-const GB = 2 ** 30;
 
 /** For the archive and its unpacked files together. */
 const WORK_LIMIT_GB = 64;
@@ -75,13 +74,16 @@ interface Import {
 
 export function importOciImage(layers: LayerStore, savedDisks: SavedDisks, job: Import) {
   const { place, size, signal, log } = job;
-  assertSpace(layers.folder, Math.max(2 * GB, 4 * size));
+  assertSpace(layers.folder, Math.max(2 * GIGABYTE, 4 * size));
 
   return layers.withDraft(async (draft) => {
     const [image, disk, work] = [join(draft, 'work.img'), join(place.run, 'disk'), join(place.run, 'work')];
     try {
       // A file system of its own is what stops an archive that unpacks without end.
-      await formatImage(image, Math.min(WORK_LIMIT_GB, Math.floor(spaceIn(layers.folder).spare / 2 / GB)));
+      await formatImage(
+        image,
+        Math.min(WORK_LIMIT_GB, Math.floor(spaceIn(layers.folder).spare / 2 / GIGABYTE)),
+      );
       mkdirSync(place.run, { recursive: true, mode: 0o700 });
       await mountImage(image, disk);
       await pipeline(firstBytes(job.archive, size), createWriteStream(join(disk, 'archive')), { signal });

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { MEGABYTE } from '../../contract/units.ts';
 import { ignoring } from '../../os/errors.ts';
 import { run } from '../../os/run.ts';
 import { waitUntil } from '../../os/wait.ts';
@@ -79,7 +80,7 @@ export function prepareParentGroup(group: string, limits: Limits) {
 }
 
 /** dnsmasq, OpenVPN and slirp4netns do what a range asks of them, and so are held like its systems. */
-const HELPER_LIMITS = { memory: 512 * 2 ** 20, pids: 64 };
+const HELPER_LIMITS = { memory: 512 * MEGABYTE, pids: 64 };
 
 /** Wraps a command so that it is in the group before it runs, and outlives whatever group the daemon is in. */
 export function inGroup(group: string, command: readonly string[]) {

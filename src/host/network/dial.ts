@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { contains } from '../../contract/network/addresses.ts';
+import { contains } from '../../contract/ranges/network/addresses.ts';
 import { hasCode, PortClosedError } from '../../os/errors.ts';
 import { run } from '../../os/run.ts';
 import { readBoot } from '../containers/boot-record.ts';

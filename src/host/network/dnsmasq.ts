@@ -1,12 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Netmask } from 'netmask';
-import { gatewayOf } from '../../contract/network/addresses.ts';
+import { gatewayOf } from '../../contract/ranges/network/addresses.ts';
+import { dnsOptions, hostLines } from '../../contract/ranges/network/way-out.ts';
 import { run } from '../../os/run.ts';
 import type { RangePlace } from '../layout.ts';
 import { destroyGroup, inGroup } from '../linux/cgroups.ts';
 import { inNetwork } from '../linux/namespaces.ts';
-import { isAlive, type ProcessRef, processRef, signalProcess } from '../linux/processes.ts';
+import { isAlive, processRef, type ProcessRef, signalProcess } from '../linux/processes.ts';
 import type { Network } from '../protocol.ts';
 import { bridgeOf, macOf } from './names.ts';
 import { UPLINK_RESOLVER } from './ruleset.ts';
@@ -18,7 +19,8 @@ export interface Dnsmasq {
   names: string[];
 }
 
-function optionsOf(range: RangePlace, { subnets, domain, dnsServers, egress }: Network) {
+function optionsOf(range: RangePlace, network: Network) {
+  const { subnets, domain, dnsServers } = network;
   const perSubnet = subnets.flatMap(({ cidr }) => {
     const [tag, gateway, { base, mask }] = [bridgeOf(cidr), gatewayOf(cidr), new Netmask(cidr)];
     return [
@@ -28,27 +30,22 @@ function optionsOf(range: RangePlace, { subnets, domain, dnsServers, egress }: N
     ];
   });
   return [
-    ...'--conf-file=/dev/null --no-resolv --no-hosts --no-poll --log-facility=/dev/null --quiet-dhcp'.split(
-      ' ',
-    ),
+    ...'--conf-file=/dev/null --no-poll --log-facility=/dev/null --quiet-dhcp'.split(' '),
     ...'--dhcp-authoritative --no-ping --leasefile-ro --dhcp-ignore-names --dhcp-lease-max=65536'.split(' '),
-    ...'--user=nobody --domain-needed --bogus-priv'.split(' '),
+    ...dnsOptions(network, UPLINK_RESOLVER).map((option) => `--${option}`),
     `--pid-file=${join(range.run, 'dnsmasq.pid')}`,
     `--addn-hosts=${join(range.run, 'hosts')}`,
     `--dhcp-hostsfile=${join(range.run, 'leases')}`,
     ...perSubnet,
-    ...(domain ? [`--local=/${domain}/`, `--dhcp-option=option:domain-name,${domain}`] : []),
-    // The host's resolver may know the host's private network. Answers that point into one are dropped.
-    ...(egress ? [`--server=${UPLINK_RESOLVER}`] : ['--local=/#/']),
-    ...(egress?.allowed.length === 0 ? ['--stop-dns-rebind'] : []),
+    ...(domain ? [`--dhcp-option=option:domain-name,${domain}`] : []),
   ];
 }
 
-function writeHosts(range: RangePlace, { hosts, domain }: Network) {
-  const names = hosts.map(({ hostname, addresses }) =>
-    [addresses[0], ...(domain ? [`${hostname}.${domain}`] : []), hostname].join(' '),
+function writeHosts(range: RangePlace, network: Network) {
+  const names = hostLines(network);
+  const leases = network.hosts.flatMap(({ addresses }) =>
+    addresses.map((address) => `${macOf(address)},${address}`),
   );
-  const leases = hosts.flatMap(({ addresses }) => addresses.map((address) => `${macOf(address)},${address}`));
   writeFileSync(join(range.run, 'hosts'), `${names.join('\n')}\n`);
   writeFileSync(join(range.run, 'leases'), `${leases.join('\n')}\n`);
   return names;

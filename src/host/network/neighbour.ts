@@ -1,7 +1,13 @@
 // A look at a port from an address that a system's firewall cannot tell from any other machine on its subnet.
 import { randomInt } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { addressAt, contains, gatewayOf, isReserved, sizeOf } from '../../contract/network/addresses.ts';
+import {
+  addressAt,
+  contains,
+  gatewayOf,
+  isReserved,
+  sizeOf,
+} from '../../contract/ranges/network/addresses.ts';
 import type { RangePlace } from '../layout.ts';
 import { inNetwork } from '../linux/namespaces.ts';
 import { connectFromRouter, isListening, isPortClosed, routerWithAdminBox } from './dial.ts';

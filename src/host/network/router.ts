@@ -2,7 +2,7 @@
 // Nothing joins it to the host or to another range, so ranges may share addresses.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gatewayOf, prefixOf } from '../../contract/network/addresses.ts';
+import { gatewayOf, prefixOf } from '../../contract/ranges/network/addresses.ts';
 import { messageOf } from '../../os/errors.ts';
 import { run } from '../../os/run.ts';
 import type { RangePlace } from '../layout.ts';

@@ -4,22 +4,16 @@ import {
   contains,
   gatewayOf,
   normalCidr,
-  PRIVATE_BLOCKS,
   UPLINK_CIDR,
-} from '../../contract/network/addresses.ts';
-import { vpnPoolsOf } from '../../contract/network/layout.ts';
-import { ALL_PROTOCOLS, type FirewallRule, hasPorts } from '../../contract/network/rules.ts';
+} from '../../contract/ranges/network/addresses.ts';
+import { vpnPoolsOf } from '../../contract/ranges/network/layout.ts';
+import { ALL_PROTOCOLS, type FirewallRule, hasPorts } from '../../contract/ranges/network/rules.ts';
+import { egressRules } from '../../contract/ranges/network/way-out.ts';
 import type { Network } from '../protocol.ts';
 import { bridgeOf, macOf, UPLINK, VPN_DEVICE } from './names.ts';
 
 /** Where the uplink answers DNS, by asking the host's own resolver. */
 export const UPLINK_RESOLVER = addressAt(UPLINK_CIDR, 3);
-
-/** Not the public internet: the host's networks, link-local with its cloud metadata, and the special blocks. */
-const NOT_PUBLIC = [...PRIVATE_BLOCKS, '169.254.0.0/16', '192.0.0.0/24', '198.18.0.0/15', '168.63.129.16/32'];
-
-/** No allow-list opens these. */
-const NEVER = ['0.0.0.0/8', '127.0.0.0/8', '224.0.0.0/3', UPLINK_CIDR];
 
 type Subnet = Network['subnets'][number];
 
@@ -105,18 +99,6 @@ function input(network: Network) {
   ]);
 }
 
-function egress({ egress: way, cidr }: Network, hostAddresses: string[]) {
-  const refuse = (blocks: string[]) =>
-    blocks.map((each) => `ip daddr ${each} reject with icmp admin-prohibited`);
-  if (!way) return block('chain egress', ['drop']);
-  return block('chain egress', [
-    ...refuse([...NEVER, cidr]),
-    ...way.allowed.map((each) => `ip daddr ${normalCidr(each)} accept`),
-    ...refuse([...NOT_PUBLIC, ...hostAddresses, ...way.blocked.map(normalCidr)]),
-    'accept',
-  ]);
-}
-
 /** No neighbour hears what is said to the admin box, or speaks in its name, whoever it has persuaded that it is the gateway. */
 const adminBoxFrames = ({ subnets, adminBox }: Network) =>
   block('chain prerouting', [
@@ -135,7 +117,7 @@ export function rulesetOf(network: Network, hostAddresses: string[]) {
       ...allowList(chainName('from', subnet), subnet.outbound, 'daddr'),
       ...allowList(chainName('to', subnet), subnet.inbound, 'saddr'),
     ]),
-    ...egress(network, hostAddresses),
+    ...block('chain egress', egressRules(network, { networks: hostAddresses })),
     ...forward(network),
     ...input(network),
     // The router itself needs nothing outside but names.

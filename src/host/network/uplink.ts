@@ -4,10 +4,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { networkInterfaces } from 'node:os';
 import type { Readable } from 'node:stream';
-import { normalCidr, UPLINK_CIDR } from '../../contract/network/addresses.ts';
+import { normalCidr, UPLINK_CIDR } from '../../contract/ranges/network/addresses.ts';
 import type { RangePlace } from '../layout.ts';
 import { destroyGroup, inGroup } from '../linux/cgroups.ts';
-import { isAlive, type ProcessRef, processRef } from '../linux/processes.ts';
+import { isAlive, processRef, type ProcessRef } from '../linux/processes.ts';
 import { UPLINK } from './names.ts';
 
 /** The networks that the host is on, public ones too. They hold every address that it has. */

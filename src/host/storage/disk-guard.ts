@@ -2,18 +2,19 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { MEGABYTE } from '../../contract/units.ts';
 import { readBoot } from '../containers/boot-record.ts';
 import type { Layout, SystemPlace } from '../layout.ts';
 import { freeze, isFrozen, thaw } from '../linux/cgroups.ts';
 import { isAlive } from '../linux/processes.ts';
-import type { InTurn } from '../turns.ts';
+import type { WithLocks } from '../locks.ts';
 import { diskBytesOf } from '../usage.ts';
 import { spaceIn } from './space.ts';
 
 const INTERVAL_MS = { roomy: 1000, short: 200 };
 
 /** What the systems that are writing may take together. It shrinks with what is free, and so never uses that up. */
-const allowanceOf = (free: number) => Math.max(free / 16, 2 ** 20);
+const allowanceOf = (free: number) => Math.max(free / 16, MEGABYTE);
 
 const markOf = (system: SystemPlace) => join(system.run, 'out-of-space');
 
@@ -45,7 +46,11 @@ interface Listeners {
   failed: (error: unknown) => void;
 }
 
-export function startDiskGuard(layout: Layout, inTurn: InTurn, { rangeChanged, looked, failed }: Listeners) {
+export function startDiskGuard(
+  layout: Layout,
+  withLocks: WithLocks,
+  { rangeChanged, looked, failed }: Listeners,
+) {
   let growths = new Map<string, Growth>();
   const changing = new Set<string>();
   let full = false;
@@ -67,7 +72,7 @@ export function startDiskGuard(layout: Layout, inTurn: InTurn, { rangeChanged, l
 
   /** In its turn, so as not to thaw a system that is being saved. */
   const resume = (system: SystemPlace) =>
-    inTurn([`${system.rangeId}/${system.id}`], () => {
+    withLocks([`${system.rangeId}/${system.id}`], () => {
       thaw(system.group);
       return rm(markOf(system), { force: true });
     });

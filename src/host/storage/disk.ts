@@ -3,6 +3,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { GIGABYTE } from '../../contract/units.ts';
 import { run } from '../../os/run.ts';
 import type { IdBlock } from '../id-blocks.ts';
 import { namesIn, type SystemPlace } from '../layout.ts';
@@ -47,7 +48,7 @@ export const upperOf = (system: SystemPlace) => join(mountPointOf(system), 'uppe
 export async function formatImage(image: string, sizeGb: number) {
   {
     await using file = await open(image, 'w', 0o600);
-    await file.truncate(sizeGb * 2 ** 30);
+    await file.truncate(sizeGb * GIGABYTE);
   }
   // With no spare superblocks and its tables left unwritten, an empty image of any size is under 1 MB on the host.
   const layout = 'lazy_itable_init=1,lazy_journal_init=1,nodiscard,num_backup_sb=0,packed_meta_blocks=1';

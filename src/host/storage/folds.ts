@@ -3,13 +3,14 @@
 import { lstatSync, mkdirSync, renameSync, rmdirSync } from 'node:fs';
 import { lstat, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { MEGABYTE } from '../../contract/units.ts';
 import { run } from '../../os/run.ts';
 import { folderAt, HERE, inside, inSubfolder, keepTimes, openCursor, RAW } from './cursor.ts';
 import { newLayerId } from './layers.ts';
 
 /** In bytes. A folder whose path is longer than `FOLD_AT` is moved, which leaves every path well short of `DEEP`. */
 const [FOLD_AT, DEEP] = [2048, 3000];
-const MAX_LIST_BYTES = 256 * 2 ** 20;
+const MAX_LIST_BYTES = 256 * MEGABYTE;
 
 export const FOLDS_SUFFIX = '.folds';
 

@@ -6,8 +6,8 @@ import { syncFolder } from '../../os/durable-file.ts';
 import { run } from '../../os/run.ts';
 import { type Layout, namesIn } from '../layout.ts';
 import { syncfs } from '../linux/syscalls.ts';
+import type { WithLocks } from '../locks.ts';
 import { readRecord } from '../records.ts';
-import type { InTurn } from '../turns.ts';
 import type { Layer } from './manifest.ts';
 
 export const newLayerId = () => randomBytes(6).toString('hex');
@@ -23,7 +23,7 @@ export async function flushFileSystem(folder: string) {
 }
 
 /** The installation's layers. A layer is complete on disk before anything names it, and goes when nothing does. */
-export function createLayerStore(layout: Layout, inTurn: InTurn) {
+export function createLayerStore(layout: Layout, withLocks: WithLocks) {
   const folder = join(layout.state, 'layers');
   const drafts = join(layout.state, 'drafts');
   for (const path of [folder, drafts]) mkdirSync(path, { recursive: true });
@@ -74,7 +74,7 @@ export function createLayerStore(layout: Layout, inTurn: InTurn) {
     },
 
     /** Nothing is collected while `work` reads one record and writes another. */
-    holding: <T>(work: () => Promise<T>) => inTurn([`layers/${newLayerId()}`], work),
+    holding: <T>(work: () => Promise<T>) => withLocks([`layers/${newLayerId()}`], work),
 
     /** No layer goes while `work` runs, however long that is, and nothing waits for it. */
     async keepingAll<T>(work: () => Promise<T>) {
@@ -87,7 +87,7 @@ export function createLayerStore(layout: Layout, inTurn: InTurn) {
     },
 
     async collect() {
-      await inTurn(['layers'], () => {
+      await withLocks(['layers'], () => {
         if (keepers > 0) return Promise.resolve();
         const named = namedLayers();
         for (const id of namesIn(folder).filter((each) => !named.has(each))) {
@@ -97,7 +97,7 @@ export function createLayerStore(layout: Layout, inTurn: InTurn) {
         }
         return Promise.resolve();
       });
-      await inTurn(['drafts'], async () => {
+      await withLocks(['drafts'], async () => {
         for (const name of leftOver.splice(0)) await removeTree(join(drafts, name));
       });
     },

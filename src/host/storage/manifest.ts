@@ -1,4 +1,4 @@
-import type { Hardware } from '../../contract/systems/virtual-machines.ts';
+import type { Hardware } from '../../contract/ranges/systems/virtual-machines.ts';
 
 /** A folder of files in overlayfs's format, or with a virtual machine's qcow2 file, which never changes once it is stored. */
 export interface Layer {

@@ -1,6 +1,5 @@
 import { statfsSync } from 'node:fs';
-
-const GB = 2 ** 30;
+import { GIGABYTE, MEGABYTE } from '../../contract/units.ts';
 
 /**
  * Disks are sparse and may add up to more than there is, and the database lives beside them.
@@ -8,7 +7,7 @@ const GB = 2 ** 30;
  */
 export function spaceIn(folder: string) {
   const { bavail, blocks, bsize } = statfsSync(folder);
-  const [free, reserve] = [bavail * bsize, Math.min(4 * GB, (blocks * bsize) / 8)];
+  const [free, reserve] = [bavail * bsize, Math.min(4 * GIGABYTE, (blocks * bsize) / 8)];
   return { free, spare: Math.max(0, free - reserve), critical: free < reserve / 2 };
 }
 
@@ -17,7 +16,7 @@ export function usedBytesOf(mountPoint: string) {
   return (blocks - bfree) * bsize;
 }
 
-const inMb = (bytes: number) => `${Math.ceil(bytes / 2 ** 20)} MB`;
+const inMb = (bytes: number) => `${Math.ceil(bytes / MEGABYTE)} MB`;
 
 /** What copies that are under way may still write. */
 let promised = 0;

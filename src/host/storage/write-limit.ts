@@ -1,11 +1,12 @@
 // A system's disk is a loop device of its own, so a limit on that device holds the system and nothing else.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { MEGABYTE } from '../../contract/units.ts';
 import { ignoring } from '../../os/errors.ts';
 import { folderOf, unified } from '../linux/cgroups.ts';
 import { loopDeviceAt } from '../linux/mounts.ts';
 
-const PER_VCPU = { bytes: 100 * 2 ** 20, writes: 5000 };
+const PER_VCPU = { bytes: 100 * MEGABYTE, writes: 5000 };
 
 /** Its share of the host's unwritten pages, in percent, once they run short. */
 const DIRTY_SHARE = 5;

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { MEGABYTE } from '../../contract/units.ts';
 import { waitUntil } from '../../os/wait.ts';
 import { idBlockOf, releaseIdBlock } from '../id-blocks.ts';
 import type { Layout, RangePlace } from '../layout.ts';
@@ -31,7 +32,7 @@ function probeDisk() {
     'ebfe', // jmp $
   ];
   // A BIOS cannot read a disk of less than one cylinder.
-  const disk = Buffer.alloc(2 ** 20);
+  const disk = Buffer.alloc(MEGABYTE);
   disk.write(code.join(''), 'hex');
   disk.writeUInt16BE(0x55_aa, 510);
   return disk;

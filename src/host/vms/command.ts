@@ -1,5 +1,5 @@
 // What QEMU is told about a machine. Disks and cables reach it as open descriptors, so it needs no path of the host.
-import type { Hardware } from '../../contract/systems/virtual-machines.ts';
+import type { Hardware } from '../../contract/ranges/systems/virtual-machines.ts';
 import { macOf } from '../network/names.ts';
 import type { System } from '../protocol.ts';
 

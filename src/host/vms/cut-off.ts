@@ -1,6 +1,7 @@
 // `qemu-img` reads zeros past the end of a file, and its check lets a last cluster be partly there.
 import { constants } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { MEGABYTE } from '../../contract/units.ts';
 import { type DiskFormat, truncated } from './formats.ts';
 import type { Tool } from './workshop.ts';
 
@@ -16,7 +17,7 @@ const HEADER = {
 const EXTENDED_L2 = 16n;
 const [COMPRESSED, READS_AS_ZEROS, OFFSET] = [1n << 62n, 1n, 0xff_ffff_ffff_fe00n];
 const [SECTOR, SUBCLUSTERS] = [512, 32];
-const MAX_TABLE_BYTES = 32 * 2 ** 20;
+const MAX_TABLE_BYTES = 32 * MEGABYTE;
 
 /** Where the data of one entry of an L2 table ends in the file. `wanted` is how much of its cluster is in the disk. */
 function endOfCluster(entry: bigint, subclusters: number | undefined, clusterBits: number, wanted: number) {

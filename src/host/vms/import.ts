@@ -4,8 +4,9 @@ import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { z } from 'zod';
-import { MAX_DISK_GB } from '../../contract/systems/specs.ts';
-import { COMMON_HARDWARE, type Hardware } from '../../contract/systems/virtual-machines.ts';
+import { MAX_DISK_GB } from '../../contract/ranges/systems/specs.ts';
+import { COMMON_HARDWARE, type Hardware } from '../../contract/ranges/systems/virtual-machines.ts';
+import { GIGABYTE } from '../../contract/units.ts';
 import { messageOf } from '../../os/errors.ts';
 import { firstBytes } from '../body.ts';
 import type { RangePlace } from '../layout.ts';
@@ -29,7 +30,6 @@ import { inspectOva } from './ova.ts';
 import { ensureVmPackages } from './packages.ts';
 import { inWorkshop, takeFile, type Tool } from './workshop.ts';
 
-const GB = 2 ** 30;
 const [SOURCE, UNPACKED, CONVERTED, START] = ['source', 'unpacked', 'converted', 'start'];
 
 interface Import {
@@ -94,7 +94,7 @@ export async function inspect(tool: Tool, file: string, format: DiskFormat) {
   if (info['backing-filename'] !== undefined) throw pointsOutside('it has a backing file');
   if (info['format-specific']?.data.extents?.some(({ filename }) => filename !== file))
     throw pointsOutside('its extents are other files');
-  const leastGb = Math.max(1, Math.ceil(info['virtual-size'] / GB));
+  const leastGb = Math.max(1, Math.ceil(info['virtual-size'] / GIGABYTE));
   if (leastGb > MAX_DISK_GB)
     throw new Error(`The image is a disk of ${leastGb} GB, and a system's can be ${MAX_DISK_GB} GB at most`);
 

@@ -1,24 +1,17 @@
 // QEMU runs as a user that owns nothing, in namespaces of its own, with no network and none of the data folder.
 // A guest that breaks out of it finds the host's programs, and the open files that were its own already.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { chownSync, closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { GIGABYTE, MEGABYTE } from '../../contract/units.ts';
 import { SYSTEM_PATH } from '../../os/run.ts';
-import { tailOf } from '../containers/runc.ts';
 import { borrowPrograms } from '../containers/sandbox.ts';
 import { seccompProfile } from '../containers/seccomp.ts';
 import type { IdBlock } from '../id-blocks.ts';
 import { limitsSwap } from '../linux/cgroups.ts';
 import { IDS_PER_RANGE } from '../linux/namespaces.ts';
 import { processRef } from '../linux/processes.ts';
+import { launchDetached, type RuncPlace, tailOf, writeBundle } from '../linux/runc.ts';
 import { SOCKETS, TRANSLATION_CACHE_MB } from './command.ts';
-
-/** An empty folder under /run, and a control group. */
-interface Place {
-  run: string;
-  group: string;
-}
 
 export interface Jail {
   user: number;
@@ -34,18 +27,18 @@ export interface Jail {
 
 export const FIRST_DESCRIPTOR = 3;
 
-const OVERHEAD_BYTES = (TRANSLATION_CACHE_MB + 256) * 2 ** 20;
+const OVERHEAD_BYTES = (TRANSLATION_CACHE_MB + 256) * MEGABYTE;
 const CPU_PERIOD_US = 100_000;
 const KVM_DEVICE = { type: 'c', major: 10, minor: 232 };
 
 export const jailUserOf = ({ base }: IdBlock) => base + IDS_PER_RANGE - 1;
-export const socketsOf = (place: Place) => join(place.run, 'sockets');
-const logOf = (place: Place) => join(place.run, 'qemu.log');
+export const socketsOf = (place: RuncPlace) => join(place.run, 'sockets');
+const logOf = (place: RuncPlace) => join(place.run, 'qemu.log');
 
-export const lastWordsOf = (place: Place) => tailOf(logOf(place));
+export const lastWordsOf = (place: RuncPlace) => tailOf(logOf(place));
 
 /** QEMU ends well when its guest powers off, and at no other time: a reboot happens inside it. */
-export const endedWell = (place: Place) => existsSync(join(socketsOf(place), 'ended'));
+export const endedWell = (place: RuncPlace) => existsSync(join(socketsOf(place), 'ended'));
 
 function scriptOf({ tpmState }: Jail) {
   const state = `backend-uri=file:///proc/self/fd/${tpmState}`;
@@ -53,13 +46,13 @@ function scriptOf({ tpmState }: Jail) {
   return [...(tpmState ? [tpm] : []), 'qemu-system-x86_64 "$@"', `: >${SOCKETS}/ended`].join(' && ');
 }
 
-function configOf(place: Place, jail: Jail) {
+function configOf(place: RuncPlace, jail: Jail) {
   const { user, kvm, vcpu } = jail;
   const root = join(place.run, 'root');
   mkdirSync(root, { recursive: true });
-  const memory = Math.round(jail.ramGb * 2 ** 30) + OVERHEAD_BYTES;
+  const memory = Math.round(jail.ramGb * GIGABYTE) + OVERHEAD_BYTES;
   return {
-    ociVersion: '1.0.2',
+    allowedDevices: kvm ? [{ ...KVM_DEVICE, allow: true, access: 'rw' }] : [],
     root: { path: root, readonly: true },
     mounts: [
       ...borrowPrograms(root),
@@ -84,13 +77,8 @@ function configOf(place: Place, jail: Jail) {
     },
     linux: {
       namespaces: ['mount', 'pid', 'network', 'ipc', 'uts'].map((type) => ({ type })),
-      cgroupsPath: `/${place.group}`,
       devices: kvm ? [{ ...KVM_DEVICE, path: '/dev/kvm', fileMode: 0o600, uid: user, gid: user }] : [],
       resources: {
-        devices: [
-          { allow: false, access: 'rwm' },
-          ...(kvm ? [{ ...KVM_DEVICE, allow: true, access: 'rw' }] : []),
-        ],
         memory: { limit: memory, ...(limitsSwap && { swap: memory }) },
         // One more for its disks, network and screen.
         cpu: { quota: (vcpu + 1) * CPU_PERIOD_US, period: CPU_PERIOD_US },
@@ -102,21 +90,11 @@ function configOf(place: Place, jail: Jail) {
 }
 
 /** Starts QEMU, which outlives the daemon. The caller closes its own copies of the descriptors. */
-export async function startJail(place: Place, jail: Jail) {
+export async function startJail(place: RuncPlace, jail: Jail) {
   mkdirSync(socketsOf(place), { recursive: true, mode: 0o700 });
   chownSync(socketsOf(place), jail.user, jail.user);
-  writeFileSync(join(place.run, 'config.json'), JSON.stringify(configOf(place, jail)), { mode: 0o600 });
-
-  const pidFile = join(place.run, 'pid');
-  const flags = ['--detach', '--no-new-keyring', '--preserve-fds', String(jail.descriptors.length)];
-  const args = ['run', ...flags, '--bundle', place.run, '--pid-file', pidFile, 'qemu'];
-  const log = openSync(logOf(place), 'w', 0o600);
-  const runc = spawn('runc', ['--root', join(place.run, 'runc'), ...args], {
-    detached: true,
-    stdio: ['ignore', log, log, ...jail.descriptors],
-  });
-  closeSync(log);
-  const [code] = (await once(runc, 'exit')) as [number | null];
-  if (code !== 0) throw new Error(lastWordsOf(place) || 'runc could not start the virtual machine');
-  return processRef(Number(readFileSync(pidFile, 'utf8')));
+  writeBundle(place, configOf(place, jail));
+  return processRef(
+    await launchDetached(place, 'run', 'qemu', { log: logOf(place), descriptors: jail.descriptors }),
+  );
 }

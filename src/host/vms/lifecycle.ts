@@ -1,7 +1,8 @@
 import { chownSync, closeSync, mkdirSync, openSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { DEFAULT_PORTS } from '../../contract/systems/credentials.ts';
-import { EMULATION_NOTICE } from '../../contract/systems/virtual-machines.ts';
+import { DEFAULT_PORTS } from '../../contract/ranges/systems/credentials.ts';
+import { EMULATION_NOTICE } from '../../contract/ranges/systems/virtual-machines.ts';
+import { GIGABYTE, SECOND_MS } from '../../contract/units.ts';
 import { waitUntil } from '../../os/wait.ts';
 import { type BootRecord, bootRecordPath, isRunning, noteBoot, readBoot } from '../containers/boot-record.ts';
 import { idBlockOf } from '../id-blocks.ts';
@@ -26,15 +27,14 @@ import { openTap, plugTaps } from './taps.ts';
 
 type Log = (line: string) => void;
 
-const SECOND = 1000;
 const LIMITS = {
-  kvm: { boot: 120 * SECOND, shutdown: 60 * SECOND },
-  emulated: { boot: 300 * SECOND, shutdown: 120 * SECOND },
+  kvm: { boot: 120 * SECOND_MS, shutdown: 60 * SECOND_MS },
+  emulated: { boot: 300 * SECOND_MS, shutdown: 120 * SECOND_MS },
 };
 const limitsOf = (boot: BootRecord | undefined) => LIMITS[boot?.machine?.kvm ? 'kvm' : 'emulated'];
 
-const LIVE_CHANGE_LIMIT_MS = 30 * SECOND;
-const BUTTON_INTERVAL_MS = 5 * SECOND;
+const LIVE_CHANGE_LIMIT_MS = 30 * SECOND_MS;
+const BUTTON_INTERVAL_MS = 5 * SECOND_MS;
 const PROBE_MS = 200;
 
 /** Both cables are there from the start, since a running QEMU cannot be handed another. */
@@ -96,7 +96,7 @@ async function powerOn(
     await waitForSystem(system, answers, LIMITS.kvm.boot);
     if (!isAlive(process)) throw new Error(`QEMU could not start. ${lastWordsOf(system)}`);
     await withMonitor(system, async (ask) => {
-      await ask('block_resize', { 'node-name': WRITABLE_NODE, size: spec.diskGb * 2 ** 30 });
+      await ask('block_resize', { 'node-name': WRITABLE_NODE, size: spec.diskGb * GIGABYTE });
       await ask('cont');
     });
     noteBoot(system, { process, init: 'firmware', spec, layers: [], startedAt: Date.now(), machine });
@@ -176,7 +176,7 @@ export async function stopVm(system: SystemPlace, graceful: boolean, signal: Abo
     log(
       (await shutDown(system, boot, signal))
         ? 'The system shut down cleanly'
-        : `It had not shut down after ${limitsOf(boot).shutdown / SECOND} s, and was ended`,
+        : `It had not shut down after ${limitsOf(boot).shutdown / SECOND_MS} s, and was ended`,
     );
   }
   rmSync(bootRecordPath(system), { force: true });

@@ -1,10 +1,9 @@
 // A guest's kernel fills whatever it is given, but only by and by. What it has yet to take looks free, and is not.
+import { GIGABYTE } from '../../contract/units.ts';
 import { isRunning, readBoot } from '../containers/boot-record.ts';
 import type { SystemPlace } from '../layout.ts';
 import { memoryOf } from '../linux/cgroups.ts';
 import { spareMemory } from '../tuning.ts';
-
-const GB = 2 ** 30;
 
 /** The machines that are starting or may be running, by system id. */
 const claims = new Map<string, { system: SystemPlace; ramGb: number; starting: boolean }>();
@@ -18,7 +17,7 @@ export function untakenBy(system: SystemPlace) {
     return 0;
   }
   const { used, cache } = memoryOf(system.group);
-  return Math.max(0, claim.ramGb * GB - (used - cache));
+  return Math.max(0, claim.ramGb * GIGABYTE - (used - cache));
 }
 
 export function unclaimedMemory() {
@@ -34,7 +33,7 @@ export function adoptClaim(system: SystemPlace) {
 
 /** Claims a machine's memory, or throws. The claim outlasts `start` for as long as the machine runs. */
 export async function withMemory(system: SystemPlace, ramGb: number, start: () => Promise<void>) {
-  const spareGb = unclaimedMemory() / GB;
+  const spareGb = unclaimedMemory() / GIGABYTE;
   if (spareGb < ramGb)
     throw new Error(
       `This virtual machine needs ${ramGb} GB of memory, and the host has ${spareGb.toFixed(1)} to spare`,

@@ -1,6 +1,6 @@
 // An OVA is a tar of a descriptor and its disks. No name from it ever becomes a path: members are read as streams.
 import { unescape } from 'node:querystring';
-import type { Hardware } from '../../contract/systems/virtual-machines.ts';
+import type { Hardware } from '../../contract/ranges/systems/virtual-machines.ts';
 import { pointsOutside, truncated } from './formats.ts';
 import type { Tool } from './workshop.ts';
 

@@ -1,6 +1,6 @@
 // Many installations never run a virtual machine, so what one needs is installed when the first is asked for.
 import pLimit from 'p-limit';
-import type { Hardware } from '../../contract/systems/virtual-machines.ts';
+import type { Hardware } from '../../contract/ranges/systems/virtual-machines.ts';
 import { messageOf } from '../../os/errors.ts';
 import { findProgram, run } from '../../os/run.ts';
 import { missingPackages } from '../packages.ts';

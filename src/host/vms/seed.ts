@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join } from 'node:path';
 import ssh2 from 'ssh2';
 import { stringify } from 'yaml';
+import { MEGABYTE } from '../../contract/units.ts';
 import { machineIdOf } from '../../os/machine-id.ts';
 import { run } from '../../os/run.ts';
 import { identityFilesOf } from '../containers/bundle.ts';
@@ -18,7 +19,7 @@ type Identity = Pick<
 >;
 
 /** Always the same, so that it can be rewritten under a running machine. */
-const VOLUME_BYTES = 2 ** 20;
+const VOLUME_BYTES = MEGABYTE;
 
 export const seedOf = (system: SystemPlace) => join(system.run, 'seed.iso');
 

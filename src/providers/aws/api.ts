@@ -7,6 +7,7 @@ import {
   type ServiceInputTypes,
   type ServiceOutputTypes,
 } from '@aws-sdk/client-ec2';
+import { MINUTE_MS } from '../../contract/units.ts';
 import { HostUnavailableError } from '../../engine/provider.ts';
 import { messageOf } from '../../os/errors.ts';
 import {
@@ -18,8 +19,8 @@ import {
   translate,
 } from './errors.ts';
 import type { AwsAccess } from './options.ts';
-import { MINUTE, paceOf } from './pace.ts';
 import { needsOurTag } from './policy.ts';
+import { surroundings } from './surroundings.ts';
 
 type Command<Input extends ServiceInputTypes, Output extends ServiceOutputTypes> = $Command<
   Input,
@@ -69,7 +70,7 @@ export function clientConfigOf({ region, endpoint, credentials }: AwsAccess) {
     maxAttempts: 1,
     // `auto`, which a machine's AWS settings may ask for, would call the metadata service.
     defaultsMode: 'standard' as const,
-    requestHandler: { connectionTimeout: 10_000, requestTimeout: MINUTE, throwOnRequestTimeout: true },
+    requestHandler: { connectionTimeout: 10_000, requestTimeout: MINUTE_MS, throwOnRequestTimeout: true },
   };
 }
 
@@ -89,13 +90,13 @@ export async function withRetries<T>(
       const error = translate(raw, action, access.region);
       const again = isThrottling(raw) || (error instanceof NoAnswerError && !UNREPEATABLE.includes(action));
       if (!again || attempt === ATTEMPTS) throw error;
-      await sleep((Math.random() * 2 ** attempt * paceOf(access).pollMs) / 10, undefined, { signal });
+      await sleep((Math.random() * 2 ** attempt * surroundings.pollMs) / 10, undefined, { signal });
     }
   }
 }
 
 function bind(client: EC2Client, access: AwsAccess, signal?: AbortSignal) {
-  const pace = paceOf(access);
+  const pace = surroundings;
   const pause = () => sleep(pace.pollMs, undefined, { signal });
 
   const once = <Input extends ServiceInputTypes, Output extends ServiceOutputTypes>(
@@ -168,9 +169,9 @@ function bind(client: EC2Client, access: AwsAccess, signal?: AbortSignal) {
     },
 
     /** `what` completes "Waited for". */
-    async until<T>(what: string, probe: () => Promise<T | false | undefined>, limitMs = 10 * MINUTE) {
+    async until<T>(what: string, probe: () => Promise<T | false | undefined>, limitMs = 10 * MINUTE_MS) {
       const answer = await poll(limitMs, probe);
-      if (answer === undefined) throw new Error(`Waited ${limitMs / MINUTE} minutes in vain for ${what}`);
+      if (answer === undefined) throw new Error(`Waited ${limitMs / MINUTE_MS} minutes in vain for ${what}`);
       return answer;
     },
   };

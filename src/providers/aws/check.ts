@@ -1,15 +1,15 @@
 // A tiny range's whole life on a real account, to show that the provider works there.
 import { randomBytes } from 'node:crypto';
-import { firstUsableAddress } from '../../contract/network/addresses.ts';
-import { adminSubnetOf, DEFAULT_RANGE_CIDR } from '../../contract/network/layout.ts';
-import { defaultInbound, defaultOutbound } from '../../contract/network/rules.ts';
+import { firstUsableAddress } from '../../contract/ranges/network/addresses.ts';
+import { adminSubnetOf, DEFAULT_RANGE_CIDR } from '../../contract/ranges/network/layout.ts';
+import { defaultInbound, defaultOutbound } from '../../contract/ranges/network/rules.ts';
+import { MINUTE_MS } from '../../contract/units.ts';
 import { withVersions } from '../../engine/desired.ts';
 import type { NetworkSpec, SystemSpec, Work } from '../../engine/provider.ts';
 import { runScript } from '../../engine/scripts.ts';
 import { generateSshKey } from '../../engine/ssh-keys.ts';
 import { waitUntil } from '../../os/wait.ts';
 import { amazonResolverOf } from './admin-box/config.ts';
-import { MINUTE } from './pace.ts';
 import type { AwsProvider } from './provider.ts';
 import { lastLines } from './scripts.ts';
 
@@ -59,7 +59,7 @@ PY`;
 
 /** Removes what any check has made, so that one that was cut short is cleared up by the next. */
 async function clearChecks(provider: AwsProvider, work: Work) {
-  const holdings = await provider.holdings();
+  const holdings = await provider.account.holdings();
   for (const rangeId of new Set(holdings.flatMap((each) => each.rangeId ?? [])))
     await provider.removeRange(rangeId, work);
   await provider.removeDisks([...new Set(holdings.flatMap((each) => each.diskId ?? []))], work);
@@ -106,7 +106,7 @@ export function planCheck(provider: AwsProvider, { windows }: { windows: boolean
   const linuxSteps: Record<string, CheckStep['run']> = {
     'Remove what an earlier check left': (work) => clearChecks(provider, work),
     async 'Check the quotas'() {
-      const problem = await provider.overQuota({ ranges: 1, vcpu: 2 });
+      const problem = await provider.account.overQuota({ ranges: 1, vcpu: 2 });
       if (problem) throw new Error(problem);
     },
     'Create the network and the Admin Box': (work) => provider.ensureNetwork(rangeId, NETWORK, work),
@@ -149,8 +149,8 @@ export function planCheck(provider: AwsProvider, { windows }: { windows: boolean
     },
     'Run PowerShell in it': (work) => inside(WINDOWS, "if ((hostname) -ne 'neighbour') { exit 1 }", work),
     async 'Fetch its password'({ signal }) {
-      const fetched = async () => (await provider.windowsPassword(rangeId, 'windows')) !== undefined;
-      if (!(await waitUntil(fetched, 15 * MINUTE, signal))) throw new Error('EC2 never had one');
+      const fetched = async () => (await provider.account.windowsPassword(rangeId, 'windows')) !== undefined;
+      if (!(await waitUntil(fetched, 15 * MINUTE_MS, signal))) throw new Error('EC2 never had one');
     },
   };
 
@@ -159,7 +159,7 @@ export function planCheck(provider: AwsProvider, { windows }: { windows: boolean
     async run(work) {
       await provider.removeRange(rangeId, work);
       await provider.removeDisks([rangeId], work);
-      const left = await provider.holdings();
+      const left = await provider.account.holdings();
       if (left.length > 0) throw new Error(`Still there: ${left.map(({ id }) => id).join(', ')}`);
     },
   };

@@ -1,7 +1,7 @@
 // A subnet's rules become a security group, which every interface in the subnet carries.
 import * as aws from '@aws-sdk/client-ec2';
-import { normalCidr } from '../../contract/network/addresses.ts';
-import { ALL_PROTOCOLS, ANYWHERE, type FirewallRule, hasPorts } from '../../contract/network/rules.ts';
+import { normalCidr } from '../../contract/ranges/network/addresses.ts';
+import { ALL_PROTOCOLS, ANYWHERE, type FirewallRule, hasPorts } from '../../contract/ranges/network/rules.ts';
 import type { NetworkSpec } from '../../engine/provider.ts';
 import { groups } from './resources.ts';
 import { findOrCreate, type Site } from './site.ts';

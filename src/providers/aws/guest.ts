@@ -1,5 +1,6 @@
 // What goes inside a system. Its user data holds nothing secret: keys follow over SSH, once it answers.
 import ssh2 from 'ssh2';
+import { MINUTE_MS } from '../../contract/units.ts';
 import { versionOf } from '../../engine/desired.ts';
 import type { Provider, SystemSpec } from '../../engine/provider.ts';
 import { runScript } from '../../engine/scripts.ts';
@@ -8,7 +9,6 @@ import { machineIdOf } from '../../os/machine-id.ts';
 import type { Platform } from './catalog/stock-images.ts';
 import { SSH_PORT } from './firewall.ts';
 import { publicKeyOf } from './launch-key.ts';
-import { MINUTE } from './pace.ts';
 import { lastLines, readScript } from './scripts.ts';
 import type { Site } from './site.ts';
 
@@ -111,6 +111,6 @@ export async function setUpGuest(
 }
 
 export async function syncGuest(site: Site, via: Via, system: SystemSpec) {
-  const signal = AbortSignal.any([site.signal, AbortSignal.timeout(MINUTE)]);
+  const signal = AbortSignal.any([site.signal, AbortSignal.timeout(MINUTE_MS)]);
   await runOverSsh(await connectSsh(via, targetOf(site, system)), { command: 'sync', signal, onOutput() {} });
 }

@@ -1,16 +1,16 @@
 // Launching and power, for systems and admin boxes alike.
 import { randomUUID } from 'node:crypto';
 import * as aws from '@aws-sdk/client-ec2';
+import { MINUTE_MS } from '../../contract/units.ts';
 import type { Ami } from './catalog/catalog.ts';
 import { publicKeyOf } from './launch-key.ts';
-import { MINUTE } from './pace.ts';
 import { allInstances, instances, interfaces, keyPairs, type Resource } from './resources.ts';
 import { create, findOrCreate, type Site } from './site.ts';
 import { filter, nameOf, type Notes, ownedBy, type Owner, taggedAs } from './tags.ts';
 
 export type Instance = Resource<aws.Instance>;
 
-const CLEAN_SHUTDOWN_MS = 5 * MINUTE;
+const CLEAN_SHUTDOWN_MS = 5 * MINUTE_MS;
 
 export const stateOf = (instance: aws.Instance | undefined) => instance?.State?.Name;
 

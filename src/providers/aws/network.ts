@@ -1,6 +1,6 @@
-import { contains } from '../../contract/network/addresses.ts';
-import { vpnPoolsOf } from '../../contract/network/layout.ts';
-import { ANYWHERE } from '../../contract/network/rules.ts';
+import { contains } from '../../contract/ranges/network/addresses.ts';
+import { vpnPoolsOf } from '../../contract/ranges/network/layout.ts';
+import { ANYWHERE } from '../../contract/ranges/network/rules.ts';
 import type { NetworkSpec } from '../../engine/provider.ts';
 import { ensureAdminBox, ensureAdminInterface } from './admin-box/box.ts';
 import { ensureKeyPair } from './instances.ts';

@@ -6,7 +6,7 @@ export interface AwsAccess {
   region: string;
   /** Required, so that the SDK never goes looking for any. */
   credentials: NonNullable<EC2ClientConfig['credentials']>;
-  /** Instead of AWS's own. One on loopback is taken for a test double: see `pace.ts` and `admin-box/route.ts`. */
+  /** Instead of AWS's own. */
   endpoint?: string;
 }
 

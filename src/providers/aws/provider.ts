@@ -1,5 +1,5 @@
 // This folder brings in the AWS SDK, which is large. Reach it with `import()`, and only once an account is in use.
-import type { HostCheck } from '../../contract/hosting.ts';
+import type { HostCheck } from '../../contract/hosts/hosting.ts';
 import type { ObservedRange, Provider, Work } from '../../engine/provider.ts';
 import { ADMIN_BOX, createTunnels } from './admin-box/access.ts';
 import { runPlaybook } from './admin-box/playbooks.ts';
@@ -17,7 +17,15 @@ import { createSystems } from './systems.ts';
 import { ownedBy, tagOf } from './tags.ts';
 import { createWatch } from './watch.ts';
 
-const NO_CONTAINERS = 'Container images run only on this machine. On AWS, give the id of an AMI';
+const CAPABILITIES = {
+  Containers: false,
+  Imports: false,
+  Amis: true,
+  ToolsBuiltIn: false,
+  SavesAtOnce: false,
+  InBackup: false,
+  Billed: true,
+};
 
 function checkOf(problem: string | undefined, region: string): HostCheck {
   if (problem === undefined) return { Name: 'AWS', Status: 'ok', Detail: `EC2 in ${region}` };
@@ -72,15 +80,17 @@ export function createAwsProvider(options: AwsOptions) {
     id,
     name,
     types: catalog.types,
-    capabilities: { adminBox: { os: catalog.adminBox.os, type: catalog.adminBox.type, hasConsole: false } },
+    kind: 'aws',
+    capabilities: CAPABILITIES,
+    adminBox: { os: catalog.adminBox.os, type: catalog.adminBox.type, hasConsole: false },
 
     status: () => ({ ready: watch.problem() === undefined, checks: [checkOf(watch.problem(), region)] }),
     images: () => catalog.images,
-    // A region does not fill up. What limits an account is its quotas.
-    shortage: async () => undefined,
-    overQuota: (demand) => overQuota(during(closing.signal), options, demand),
-    holdings: () => listHoldings(during(closing.signal), installation),
-    windowsPassword: (rangeId, systemId) => systems.windowsPassword(siteOf(rangeId), systemId),
+    account: {
+      overQuota: (demand) => overQuota(during(closing.signal), options, demand),
+      holdings: () => listHoldings(during(closing.signal), installation),
+      windowsPassword: (rangeId, systemId) => systems.windowsPassword(siteOf(rangeId), systemId),
+    },
     subscribe: (listener) => watch.subscribe(listener),
 
     observe: (rangeId) => observe(siteOf(rangeId)),
@@ -105,8 +115,6 @@ export function createAwsProvider(options: AwsOptions) {
       return saveDisks(site, disks, (systemId) => systems.flush(site, systemId));
     },
     removeDisks: (diskIds, { signal, log }) => removeDisks({ ec2: during(signal), options, log }, diskIds),
-    checkImageReference: () => Promise.reject(new Error(NO_CONTAINERS)),
-    importImage: () => Promise.reject(new Error(NO_CONTAINERS)),
     dial,
     vpn: createVpnService(siteOf, (rangeId) => watch.emit({ type: 'range', rangeId })),
     runPlaybook: (rangeId, job, work) => runPlaybook(siteOf(rangeId, work), job),

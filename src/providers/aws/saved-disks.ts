@@ -1,9 +1,9 @@
 // A saved disk is an AMI and its snapshots. They carry no range's tag, so they outlive the range.
 import { CreateImageCommand } from '@aws-sdk/client-ec2';
+import { GIGABYTE, MINUTE_MS } from '../../contract/units.ts';
 import { HostUnavailableError } from '../../engine/provider.ts';
 import type { Ec2 } from './api.ts';
 import { atRest, findInstance } from './instances.ts';
-import { MINUTE } from './pace.ts';
 import { removeAll } from './removal.ts';
 import { images, OF_A_DISK, snapshots } from './resources.ts';
 import { findOrCreate, type Site } from './site.ts';
@@ -11,8 +11,7 @@ import { nameOf, ownedBy, taggedAs } from './tags.ts';
 
 type Account = Pick<Site, 'ec2' | 'options' | 'log'>;
 
-const SAVE_LIMIT_MS = 12 * 60 * MINUTE;
-const GB = 2 ** 30;
+const SAVE_LIMIT_MS = 12 * 60 * MINUTE_MS;
 
 const ownerOf = ({ options }: Pick<Site, 'options'>, disk: string) => ({
   installation: options.installationId,
@@ -36,7 +35,10 @@ export async function removeDisks(account: Account, diskIds: string[]) {
 
 async function bytesOf(ec2: Ec2, owner: ReturnType<typeof ownerOf>) {
   const found = await snapshots.list(ec2, ownedBy(owner));
-  return found.reduce((sum, each) => sum + (each.FullSnapshotSizeInBytes ?? (each.VolumeSize ?? 0) * GB), 0);
+  return found.reduce(
+    (sum, each) => sum + (each.FullSnapshotSizeInBytes ?? (each.VolumeSize ?? 0) * GIGABYTE),
+    0,
+  );
 }
 
 async function saveDisk(

@@ -1,4 +1,5 @@
 import { GetPasswordDataCommand } from '@aws-sdk/client-ec2';
+import { MINUTE_MS } from '../../contract/units.ts';
 import {
   HostUnavailableError,
   type ObservedSystem,
@@ -12,13 +13,12 @@ import { guestVersionOf, setUpGuest, syncGuest } from './guest.ts';
 import { findInstance, type Instance, isUp, reread, start, whyDown } from './instances.ts';
 import { decryptPassword } from './launch-key.ts';
 import { amiOf, ensureMachine, shutDown } from './machine.ts';
-import { MINUTE } from './pace.ts';
 import { removeAll } from './removal.ts';
 import { instances, OF_A_SYSTEM } from './resources.ts';
 import { note, type Site } from './site.ts';
 import { tagOf } from './tags.ts';
 
-const BOOT_LIMIT_MS = { linux: 5 * MINUTE, windows: 30 * MINUTE };
+const BOOT_LIMIT_MS = { linux: 5 * MINUTE_MS, windows: 30 * MINUTE_MS };
 
 const platformOf = (instance: Instance) =>
   instance.Platform?.toLowerCase() === 'windows' ? 'windows' : 'linux';

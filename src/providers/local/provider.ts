@@ -2,10 +2,11 @@ import { mkdir, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { HostCheck } from '../../contract/hosting.ts';
+import type { HostCheck } from '../../contract/hosts/hosting.ts';
+import { MEGABYTE } from '../../contract/units.ts';
 import type { ImageSource, Provider, ProviderEvent, Work } from '../../engine/provider.ts';
-import type { CallName, DaemonEvent, HostStatus, Input } from '../../host/protocol.ts';
-import { callDaemon, openCall } from './daemon-client.ts';
+import type { DaemonEvent, HostStatus, Input, PlainCall } from '../../host/protocol.ts';
+import { callDaemon, connectThroughDaemon, OtherVersionError } from './daemon-client.ts';
 import { createDiskTransfer } from './disk-transfer.ts';
 import { createRegistryClient } from './registry.ts';
 import { createLocalVpn, type VpnSettings } from './vpn.ts';
@@ -18,27 +19,38 @@ const TYPES = [
   { Id: 'xlarge', vCPU: 4, RAM: 8 },
 ];
 
-const MB = 2 ** 20;
-
 /** What a system really takes to boot, with some to spare. */
-const NEEDED = { memory: 32 * MB, disk: 16 * MB };
+const NEEDED = { memory: 32 * MEGABYTE, disk: 16 * MEGABYTE };
 
 const RECONNECT_MS = 200;
 const PULL_LIMIT_MINUTES = 60;
 
+const CAPABILITIES = {
+  Containers: true,
+  Imports: true,
+  Amis: false,
+  ToolsBuiltIn: true,
+  SavesAtOnce: true,
+  InBackup: true,
+  Billed: false,
+};
+
 interface LocalOptions {
+  id: string;
+  name: string;
   socketPath: string;
   /** Why the daemon does not answer, for as long as it does not. */
   whyAbsent: () => HostCheck[];
   /** The server's own, for images on their way from a registry. */
   scratchFolder: string;
   privateRegistries: readonly string[];
-  /** Without them, ranges have no VPN. */
-  vpn?: VpnSettings;
+  vpn: VpnSettings;
 }
 
 /** Ranges on this machine. All the work is the host daemon's; this is the unprivileged end of its socket. */
 export function createLocalProvider({
+  id,
+  name: hostName,
   socketPath,
   whyAbsent,
   scratchFolder,
@@ -49,6 +61,7 @@ export function createLocalProvider({
   const emit = (event: ProviderEvent) => listeners.forEach((listener) => listener(event));
   const closing = new AbortController();
   let status: HostStatus | undefined;
+  let refusal: string | undefined;
   let images: HostStatus['images'] = [];
 
   function onEvent(event: DaemonEvent) {
@@ -64,7 +77,9 @@ export function createLocalProvider({
   async function watch({ signal } = closing) {
     while (!signal.aborted) {
       // It ends only when the daemon does, and then the only thing to do is to try again.
-      await callDaemon(socketPath, 'watch', {}, { signal, onEvent }).catch(() => {});
+      await callDaemon(socketPath, 'watch', {}, { signal, onEvent }).catch((error: unknown) => {
+        refusal = error instanceof OtherVersionError ? error.message : undefined;
+      });
       if (status) {
         status = undefined;
         emit({ type: 'hosting' });
@@ -74,10 +89,10 @@ export function createLocalProvider({
   }
   void watch();
 
-  const call = <Name extends CallName>(name: Name, input: Input<Name>, work?: Work, body?: Readable) =>
+  const call = <Name extends PlainCall>(name: Name, input: Input<Name>, work?: Work, upload?: Readable) =>
     callDaemon<Name>(socketPath, name, input, {
       signal: work?.signal,
-      body,
+      upload,
       onEvent: (event) => event.type === 'log' && work?.log(event.line),
     });
 
@@ -86,7 +101,7 @@ export function createLocalProvider({
   async function sending<T>(path: string, send: (size: number, body: Readable) => Promise<T>) {
     await using file = await open(path);
     const { size } = await file.stat();
-    const body = file.createReadStream({ autoClose: false, highWaterMark: MB });
+    const body = file.createReadStream({ autoClose: false, highWaterMark: MEGABYTE });
     return await send(size, body).finally(() => body.destroy());
   }
 
@@ -97,15 +112,9 @@ export function createLocalProvider({
     if ('reference' in source) return importReference(diskId, source.reference, work);
     if ('archive' in source) return importArchive(diskId, source.archive, work);
     const input = { diskId, iso: 'iso' in source, hardware: source.hardware ?? {} };
-    return sending('iso' in source ? source.iso : source.vmDisk, async (size, body) => {
-      // The daemon checks too, but its refusal would be lost if it hung up on a file that is still being sent.
-      const { disk } = await call('headroom', {});
-      if (size > disk) {
-        const [needed, spare] = [size, disk].map((bytes) => Math.ceil(bytes / MB));
-        throw new Error(`The host's disk is too full: this needs ${needed} MB, and ${spare} MB are spare`);
-      }
-      return call('importMachine', { ...input, size }, work, body);
-    });
+    return sending('iso' in source ? source.iso : source.vmDisk, (size, body) =>
+      call('importMachine', { ...input, size }, work, body),
+    );
   }
 
   /** A registry decides how much it sends, and for how long. */
@@ -143,38 +152,47 @@ export function createLocalProvider({
     }
   }
 
-  const provider: Provider = {
-    id: 'local',
-    name: 'This machine',
+  const provider = {
+    id,
+    name: hostName,
+    kind: 'machine',
     types: TYPES,
-    capabilities: { adminBox: { os: 'Router', type: 'router', hasConsole: false } },
+    capabilities: CAPABILITIES,
+    adminBox: { os: 'Router', type: 'router', hasConsole: false },
 
     status: () => ({
       ready: status?.checks.every(({ Status }) => Status !== 'failed') ?? false,
-      checks: status?.checks ?? whyAbsent(),
+      checks:
+        status?.checks ??
+        (refusal ? [{ Name: 'Host daemon', Status: 'failed', Detail: refusal }] : whyAbsent()),
     }),
     images: () => images,
 
-    async shortage(systemCount, options) {
-      const headroom = await call('headroom', {});
-      // Starting a system is how its files get deleted, so a full disk must not stand in the way.
-      const short = (options?.haveDisks ? (['memory'] as const) : (['memory', 'disk'] as const)).find(
-        (what) => headroom[what] < NEEDED[what] * Math.max(1, systemCount),
-      );
-      return (
-        short && `this machine is short of ${short}, with ${Math.floor(headroom[short] / MB)} MB to spare`
-      );
+    machine: {
+      async shortage(systemCount, options) {
+        const headroom = await call('headroom', {});
+        // Starting a system is how its files get deleted, so a full disk must not stand in the way.
+        const short = (options?.haveDisks ? (['memory'] as const) : (['memory', 'disk'] as const)).find(
+          (what) => headroom[what] < NEEDED[what] * Math.max(1, systemCount),
+        );
+        return (
+          short &&
+          `this machine is short of ${short}, with ${Math.floor(headroom[short] / MEGABYTE)} MB to spare`
+        );
+      },
+
+      footprint: async (rangeId) => ({
+        used: await call('usage', { rangeId }),
+        spare: await call('headroom', {}),
+      }),
+
+      capacity: (signal) => callDaemon(socketPath, 'capacity', {}, { signal }),
+
+      load: () => call('load', {}),
+      isStarved: (rangeId, address) => call('isStarved', { rangeId, address }),
+      isOpenToNeighbours: (rangeId, address, port) => call('isOpenToNeighbours', { rangeId, address, port }),
+      spareDisk: async () => (await call('headroom', {})).disk,
     },
-
-    footprint: async (rangeId) => ({
-      used: await call('usage', { rangeId }),
-      spare: await call('headroom', {}),
-    }),
-
-    capacity: (signal) => callDaemon(socketPath, 'capacity', {}, { signal }),
-
-    load: () => call('load', {}),
-    isStarved: (rangeId, address) => call('isStarved', { rangeId, address }),
 
     subscribe(listener) {
       listeners.add(listener);
@@ -191,21 +209,22 @@ export function createLocalProvider({
     removeSystem: (rangeId, systemId, work) => call('removeSystem', { rangeId, systemId }, work),
     removeRange: (rangeId, work) => call('removeRange', { rangeId }, work),
     saveDisks: (rangeId, disks, work) => call('saveDisks', { rangeId, disks }, work),
-    checkImageReference: (reference, signal) => registries.check(reference, signal),
-    spareDisk: async () => (await call('headroom', {})).disk,
-    importImage,
-    emulates: () => status?.emulates,
-    openScreen: async (rangeId, systemId) =>
-      (await openCall(socketPath, 'openScreen', { rangeId, systemId })).connection,
     removeDisks: (diskIds, work) => call('removeDisks', { diskIds }, work),
-    diskTransfer: createDiskTransfer(socketPath),
+    imports: {
+      checkImageReference: (reference, signal) => registries.check(reference, signal),
+      importImage,
+      diskTransfer: createDiskTransfer(socketPath),
+    },
+    screens: {
+      emulates: () => status?.emulates,
+      openScreen: (rangeId, systemId) =>
+        connectThroughDaemon(socketPath, 'openScreen', { rangeId, systemId }),
+    },
     runPlaybook: (rangeId, { id: jobId, input, ...job }, work) =>
       call('runPlaybook', { ...job, rangeId, jobId, size: input.length }, work, Readable.from([input])),
-    dial: async (rangeId, address, port) =>
-      (await openCall(socketPath, 'dial', { rangeId, address, port })).connection,
-    isOpenToNeighbours: (rangeId, address, port) => call('isOpenToNeighbours', { rangeId, address, port }),
-    vpn: vpn && createLocalVpn(socketPath, vpn),
-  };
+    dial: (rangeId, address, port) => connectThroughDaemon(socketPath, 'dial', { rangeId, address, port }),
+    vpn: createLocalVpn(socketPath, vpn),
+  } satisfies Provider;
 
   return { provider, connected: () => status !== undefined, close: () => closing.abort() };
 }

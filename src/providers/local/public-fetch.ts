@@ -5,7 +5,7 @@ import { lookup } from 'node:dns/promises';
 import { networkInterfaces } from 'node:os';
 import { callbackify } from 'node:util';
 import { Agent, EnvHttpProxyAgent, request } from 'undici';
-import { contains, PRIVATE_BLOCKS, UNUSABLE_BLOCKS } from '../../contract/network/addresses.ts';
+import { contains, PRIVATE_BLOCKS, UNUSABLE_BLOCKS } from '../../contract/ranges/network/addresses.ts';
 
 const MAX_REDIRECTS = 10;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);

@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { partsOfReference } from '../../contract/images/reference.ts';
+import { partsOfReference } from '../../contract/ranges/images/reference.ts';
 import { createRegistryClient } from './registry.ts';
 
 const blobs = new Map<string, string>();

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { z } from 'zod';
-import { email, newPassword } from '../../contract/auth/endpoints.ts';
-import { isLoopback } from '../../contract/network/addresses.ts';
+import { email, newPassword } from '../../contract/people/auth/endpoints.ts';
+import { isLoopback } from '../../contract/ranges/network/addresses.ts';
 import { appsUrl } from './apps-url.ts';
 import { StartError } from './start-error.ts';
 
@@ -44,6 +44,9 @@ const portRange = z
     'must be ports from 1024 to 65535, such as 11940-12939',
   );
 
+/** Unlike `local` and any AWS region. */
+export const FURTHER_HOST_NAME = /^(?!local$)[a-z][a-z\d]{0,19}$/;
+
 /** Every setting, with its environment variable. `tiltyard serve` has a flag for each. */
 export const settings = {
   host: { env: 'TILTYARD_HOST', help: 'address to listen on', schema: z.string().default('127.0.0.1') },
@@ -69,6 +72,18 @@ export const settings = {
   },
   data: { env: 'TILTYARD_DATA', help: 'folder for the database, keys and disks', schema: folder('data') },
   cache: { env: 'TILTYARD_CACHE', help: 'folder for built images', schema: folder('cache') },
+  furtherHosts: {
+    env: 'TILTYARD_FURTHER_HOSTS',
+    help: 'names of further hosts on this machine, each with its disks in hosts/NAME of the data folder',
+    schema: z
+      .string()
+      .default('')
+      .transform((list) => [...new Set(list.match(/[^\s,]+/g))])
+      .refine(
+        (names) => names.every((name) => FURTHER_HOST_NAME.test(name)),
+        'must be names of up to 20 small letters and digits, other than local',
+      ),
+  },
   databaseUrl: {
     env: 'DATABASE_URL',
     help: 'a PostgreSQL server to use instead of the embedded database',

@@ -1,4 +1,3 @@
-import type { Provider } from '../../engine/provider.ts';
 import type { Db } from './database/database.ts';
 
 const COLUMNS = ['localPrices', 'egressAllowed', 'paused'] as const;
@@ -20,19 +19,3 @@ export async function loadInstallation(db: Db) {
 }
 
 export type Installation = Awaited<ReturnType<typeof loadInstallation>>;
-
-/** The local provider knows no prices. This is the same provider, with the operator's on its system types. */
-export function withLocalPrices(provider: Provider, installation: Installation): Provider {
-  if (provider.id !== 'local') return provider;
-  return new Proxy(provider, {
-    get(target, key) {
-      if (key === 'types') {
-        const { localPrices } = installation.settings();
-        return target.types.map((type) => ({ ...type, Price: localPrices[type.Id] ?? type.Price }));
-      }
-      const value: unknown = Reflect.get(target, key);
-      // Private fields cannot be reached through a proxy.
-      return typeof value === 'function' ? (value.bind(target) as unknown) : value;
-    },
-  });
-}

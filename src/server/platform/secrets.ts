@@ -22,9 +22,8 @@ export async function loadSecrets(keyFile: string): Promise<Secrets> {
       const nonce = randomBytes(12);
       const cipher = createCipheriv(CIPHER, key, nonce);
       const body = Buffer.concat([cipher.update(plain, 'utf8'), cipher.final()]);
-      return [FORMAT, ...[nonce, cipher.getAuthTag(), body].map((part) => part.toString('base64url'))].join(
-        '.',
-      );
+      const parts = [nonce, cipher.getAuthTag(), body].map((part) => part.toString('base64url'));
+      return [FORMAT, ...parts].join('.');
     },
     open(sealed) {
       const [format, ...parts] = sealed.split('.');
@@ -35,13 +34,16 @@ export async function loadSecrets(keyFile: string): Promise<Secrets> {
       try {
         return Buffer.concat([decipher.update(body), decipher.final()]).toString('utf8');
       } catch (cause) {
-        throw new Error(
-          `A stored secret does not open with ${keyFile}. Is the database from another data folder?`,
-          {
-            cause,
-          },
-        );
+        const message = `A stored secret does not open with ${keyFile}. Is the database from another data folder?`;
+        throw new Error(message, { cause });
       }
     },
   };
 }
+
+/** Named values as one sealed text, or nothing when there are none. Any of them may be a password. */
+export const sealValues = (secrets: Secrets, values: Record<string, unknown> = {}) =>
+  Object.keys(values).length > 0 ? secrets.seal(JSON.stringify(values)) : undefined;
+
+export const openValues = <Value = string>(secrets: Secrets, sealed: string | null | undefined) =>
+  (sealed ? JSON.parse(secrets.open(sealed)) : {}) as Record<string, Value>;

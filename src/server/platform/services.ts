@@ -1,22 +1,18 @@
 import type { Logger } from 'pino';
-import type { Provider } from '../../engine/provider.ts';
-import type { Reconciler } from '../../engine/reconciler.ts';
-import type { Authenticator } from '../access/authenticator.ts';
-import type { DiskCopier } from '../features/aws/disk-copies.ts';
-import type { AwsHosts } from '../features/aws/hosts.ts';
-import type { Contests } from '../features/scoring/contests.ts';
-import type { Changes } from './changes.ts';
+import type { Authenticator } from './access/actor.ts';
+import type { Changes } from './access/changes.ts';
+import type { Guards } from './access/guards.ts';
 import type { Config } from './config.ts';
 import type { Db } from './database/database.ts';
+import type { Jobs } from './database/jobs.ts';
 import type { FileStore } from './files/store.ts';
-import type { Traffic } from './http/traffic.ts';
 import type { Installation } from './installation.ts';
-import type { Jobs } from './jobs.ts';
 import type { RateLimiter } from './rate-limits.ts';
 import type { Secrets } from './secrets.ts';
+import type { Traffic } from './traffic.ts';
 
-/** What handlers and jobs are given. A function takes the parts that it needs and no more. */
-export interface Services {
+/** What handlers and jobs are given. Each floor that adds to it has a `services.ts`, and sees nothing of those above. */
+export interface PlatformServices {
   config: Config;
   /** The server's own part of the data folder. */
   folder: string;
@@ -31,10 +27,7 @@ export interface Services {
   traffic: Traffic;
   installation: Installation;
   authenticator: Authenticator;
-  contests: Contests;
-  /** By host, of every organisation. `hostsFor` gives those that one may see. */
-  providers: ReadonlyMap<string, Provider>;
-  aws: AwsHosts;
-  diskCopier: DiskCopier;
-  reconciler: Reconciler;
+  guards: Guards;
+  /** Ends what was issued to an account by the floors above, in the transaction that takes its access away. */
+  endDerivedAccess: (tx: Db, userId: string) => Promise<void>;
 }

@@ -1,5 +1,5 @@
-import { connectToApp, saveApp } from '../../../src/contract/apps/endpoints.ts';
-import * as terminals from '../../../src/contract/terminals/endpoints.ts';
+import * as terminals from '../../../src/contract/connect/terminals/endpoints.ts';
+import { connectToApp, saveApp } from '../../../src/contract/ranges/apps/endpoints.ts';
 import { anEvent } from '../../support/events.ts';
 import { expectation, inRange, onRange, STRANGERS } from '../world.ts';
 

@@ -1,6 +1,6 @@
-import * as api from '../../../src/contract/auth/endpoints.ts';
 import { streamChanges } from '../../../src/contract/changes.ts';
-import { getHosting } from '../../../src/contract/hosting.ts';
+import { getHosting } from '../../../src/contract/hosts/hosting.ts';
+import * as api from '../../../src/contract/people/auth/endpoints.ts';
 import { expectation } from '../world.ts';
 
 const none = () => ({});

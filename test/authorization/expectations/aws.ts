@@ -1,6 +1,6 @@
-import * as api from '../../../src/contract/aws/endpoints.ts';
-import { getHostChoices } from '../../../src/contract/hosting.ts';
-import { resumePaused } from '../../../src/contract/operator/paused.ts';
+import * as api from '../../../src/contract/hosts/aws/endpoints.ts';
+import { getHostChoices } from '../../../src/contract/hosts/hosting.ts';
+import { resumePaused } from '../../../src/contract/installation/operator/paused.ts';
 import { expectation, type Role } from '../world.ts';
 
 // This server has no way to AWS, and no organisation has an account.

@@ -1,5 +1,5 @@
-import * as api from '../../../src/contract/bundles/endpoints.ts';
-import { createScenario } from '../../../src/contract/scenarios/endpoints.ts';
+import * as api from '../../../src/contract/exchange/bundles/endpoints.ts';
+import { createScenario } from '../../../src/contract/exercises/scenarios/endpoints.ts';
 import { templateOf } from '../../support/templates.ts';
 import { expectation, ROLES } from '../world.ts';
 import { inEvent, managers } from './events.ts';

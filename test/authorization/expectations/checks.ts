@@ -1,6 +1,6 @@
-import * as checks from '../../../src/contract/checks/endpoints.ts';
-import { updateEventFlags } from '../../../src/contract/events/endpoints.ts';
-import * as injects from '../../../src/contract/injects/endpoints.ts';
+import * as checks from '../../../src/contract/exercises/checks/endpoints.ts';
+import { updateEventFlags } from '../../../src/contract/exercises/events/endpoints.ts';
+import * as injects from '../../../src/contract/exercises/injects/endpoints.ts';
 import { giveTemplate } from '../../support/events.ts';
 import { expectation, type World } from '../world.ts';
 import { inEvent, managers, participants } from './events.ts';

@@ -1,5 +1,5 @@
-import * as desktops from '../../../src/contract/desktops/endpoints.ts';
-import * as files from '../../../src/contract/systems/files.ts';
+import * as desktops from '../../../src/contract/connect/desktops/endpoints.ts';
+import * as files from '../../../src/contract/ranges/systems/files.ts';
 import { expectation, inRange, onRange } from '../world.ts';
 
 const nothingThere = { passesWith: 'wrong_state', readOnly: true } as const;

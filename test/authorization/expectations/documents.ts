@@ -1,5 +1,5 @@
-import * as api from '../../../src/contract/documents/endpoints.ts';
 import { downloadStoredFile } from '../../../src/contract/files.ts';
+import * as api from '../../../src/contract/ranges/documents/endpoints.ts';
 import { documentsOf } from '../../support/documents.ts';
 import { expectation, inRange, onRange, STRANGERS, type World } from '../world.ts';
 

@@ -1,8 +1,8 @@
-import * as events from '../../../src/contract/events/endpoints.ts';
-import * as joining from '../../../src/contract/events/joining.ts';
-import * as teams from '../../../src/contract/events/teams.ts';
-import * as techniques from '../../../src/contract/flags/techniques.ts';
-import * as scoring from '../../../src/contract/scoring/endpoints.ts';
+import * as events from '../../../src/contract/exercises/events/endpoints.ts';
+import * as joining from '../../../src/contract/exercises/events/joining.ts';
+import * as teams from '../../../src/contract/exercises/events/teams.ts';
+import * as techniques from '../../../src/contract/exercises/flags/techniques.ts';
+import * as scoring from '../../../src/contract/exercises/scoring/endpoints.ts';
 import { anEvent } from '../../support/events.ts';
 import { expectation, type Role, ROLES, type World } from '../world.ts';
 

@@ -1,4 +1,4 @@
-import * as api from '../../../src/contract/imports/endpoints.ts';
+import * as api from '../../../src/contract/exchange/imports/endpoints.ts';
 import { expectation } from '../world.ts';
 import { inEvent, managers } from './events.ts';
 

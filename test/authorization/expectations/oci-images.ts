@@ -1,5 +1,5 @@
-import * as api from '../../../src/contract/images/endpoints.ts';
-import * as imports from '../../../src/contract/images/imports.ts';
+import * as api from '../../../src/contract/ranges/images/endpoints.ts';
+import * as imports from '../../../src/contract/ranges/images/imports.ts';
 import { expectation, type Role } from '../world.ts';
 
 const creators = { allowed: ['outsider', 'creator', 'manager', 'operator'] as Role[], readOnly: true };

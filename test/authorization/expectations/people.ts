@@ -1,8 +1,8 @@
-import { exportAudit, listAudit } from '../../../src/contract/audit.ts';
-import * as operator from '../../../src/contract/operator/endpoints.ts';
-import { getStatus } from '../../../src/contract/operator/status.ts';
-import * as users from '../../../src/contract/users/endpoints.ts';
-import * as permissions from '../../../src/contract/users/permissions.ts';
+import * as operator from '../../../src/contract/installation/operator/endpoints.ts';
+import { getStatus } from '../../../src/contract/installation/operator/status.ts';
+import { exportAudit, listAudit } from '../../../src/contract/people/audit.ts';
+import * as users from '../../../src/contract/people/users/endpoints.ts';
+import * as permissions from '../../../src/contract/people/users/permissions.ts';
 import { newId } from '../../../src/server/platform/ids.ts';
 import { expectation, inRange, onRange, type Role, type World } from '../world.ts';
 

@@ -1,4 +1,4 @@
-import * as api from '../../../src/contract/playbooks/endpoints.ts';
+import * as api from '../../../src/contract/ranges/playbooks/endpoints.ts';
 import { expectation, inRange, onRange, type Role, type World } from '../world.ts';
 
 const id = 'system-report';

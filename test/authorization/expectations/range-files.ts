@@ -1,4 +1,4 @@
-import * as api from '../../../src/contract/range-files/endpoints.ts';
+import * as api from '../../../src/contract/library/range-files/endpoints.ts';
 import { filesOf, SMALL_RANGE } from '../../support/range-files.ts';
 import { expectation, inRange, onRange } from '../world.ts';
 

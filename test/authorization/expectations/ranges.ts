@@ -1,7 +1,7 @@
-import { getOperation, listOperations } from '../../../src/contract/operations/endpoints.ts';
-import * as ranges from '../../../src/contract/ranges/endpoints.ts';
-import * as systems from '../../../src/contract/systems/endpoints.ts';
-import { getRangeDetails } from '../../../src/contract/team-ranges/endpoints.ts';
+import { getRangeDetails } from '../../../src/contract/exercises/team-ranges/endpoints.ts';
+import * as ranges from '../../../src/contract/ranges/lifecycle/endpoints.ts';
+import { getOperation, listOperations } from '../../../src/contract/ranges/operations/endpoints.ts';
+import * as systems from '../../../src/contract/ranges/systems/endpoints.ts';
 import { TWO_SUBNETS } from '../../support/ranges.ts';
 import { expectation, inRange, onRange, STRANGERS } from '../world.ts';
 

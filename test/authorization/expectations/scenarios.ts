@@ -1,4 +1,4 @@
-import * as api from '../../../src/contract/scenarios/endpoints.ts';
+import * as api from '../../../src/contract/exercises/scenarios/endpoints.ts';
 import { expectation, type Role, ROLES, type World } from '../world.ts';
 
 const ANY_MANAGER: Role[] = ['outsider', 'manager', 'operator'];

@@ -1,7 +1,7 @@
-import { updateEvent } from '../../../src/contract/events/endpoints.ts';
-import * as control from '../../../src/contract/scoring/control.ts';
-import * as scoring from '../../../src/contract/scoring/endpoints.ts';
-import * as report from '../../../src/contract/scoring/report.ts';
+import { updateEvent } from '../../../src/contract/exercises/events/endpoints.ts';
+import * as control from '../../../src/contract/exercises/scoring/control.ts';
+import * as scoring from '../../../src/contract/exercises/scoring/endpoints.ts';
+import * as report from '../../../src/contract/exercises/scoring/report.ts';
 import { expectation } from '../world.ts';
 import { inEvent, managers, participants } from './events.ts';
 

@@ -1,4 +1,4 @@
-import { getScreenTicket, openScreen } from '../../../src/contract/systems/screen.ts';
+import { getScreenTicket, openScreen } from '../../../src/contract/connect/desktops/screen.ts';
 import { expectation, inRange, onRange } from '../world.ts';
 
 export default [

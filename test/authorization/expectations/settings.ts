@@ -1,6 +1,6 @@
-import { saveDhcp, saveSubnet } from '../../../src/contract/network/endpoints.ts';
-import { checkIn, saveRangeSettings, setLimits } from '../../../src/contract/ranges/settings.ts';
-import * as systems from '../../../src/contract/systems/settings.ts';
+import { checkIn, saveRangeSettings, setLimits } from '../../../src/contract/ranges/lifecycle/settings.ts';
+import { saveDhcp, saveSubnet } from '../../../src/contract/ranges/network/endpoints.ts';
+import * as systems from '../../../src/contract/ranges/systems/settings.ts';
 import { expectation, inRange, onRange } from '../world.ts';
 
 // Each of these calls can be repeated, so one world serves every role.

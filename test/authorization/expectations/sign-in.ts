@@ -1,8 +1,8 @@
-import * as account from '../../../src/contract/auth/account.ts';
-import * as signIn from '../../../src/contract/auth/sign-in.ts';
-import * as sso from '../../../src/contract/auth/sso.ts';
 import type { Endpoint, InputOf } from '../../../src/contract/endpoint.ts';
 import type { ErrorCode } from '../../../src/contract/errors.ts';
+import * as account from '../../../src/contract/people/auth/account.ts';
+import * as signIn from '../../../src/contract/people/auth/sign-in.ts';
+import * as sso from '../../../src/contract/people/auth/sso.ts';
 import { expectation, type Role } from '../world.ts';
 
 /** These calls concern only the caller's own account, so one world serves every role. */

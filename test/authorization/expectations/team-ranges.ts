@@ -1,4 +1,4 @@
-import * as api from '../../../src/contract/team-ranges/endpoints.ts';
+import * as api from '../../../src/contract/exercises/team-ranges/endpoints.ts';
 import { anEventWithRanges } from '../../support/team-ranges.ts';
 import { expectation, type Role, type World } from '../world.ts';
 

@@ -1,7 +1,7 @@
-import * as images from '../../../src/contract/custom-images/endpoints.ts';
-import * as scripts from '../../../src/contract/scripts/endpoints.ts';
-import * as snapshots from '../../../src/contract/snapshots/endpoints.ts';
-import * as templates from '../../../src/contract/templates/endpoints.ts';
+import * as templates from '../../../src/contract/library/templates/endpoints.ts';
+import * as images from '../../../src/contract/ranges/images/custom.ts';
+import * as scripts from '../../../src/contract/ranges/scripts/endpoints.ts';
+import * as snapshots from '../../../src/contract/ranges/snapshots/endpoints.ts';
 import { finished } from '../../support/ranges.ts';
 import { snapshotOf, templateOf } from '../../support/templates.ts';
 import { expectation, inRange, onRange, type Role, type World } from '../world.ts';

@@ -1,8 +1,8 @@
-import { openSshTunnel, openTunnel } from '../../../src/contract/tunnels/endpoints.ts';
-import * as vpn from '../../../src/contract/vpn/endpoints.ts';
+import { openSshTunnel, openTunnel } from '../../../src/contract/connect/tunnels.ts';
+import * as vpn from '../../../src/contract/ranges/vpn/endpoints.ts';
 import { expectation, inRange, onRange } from '../world.ts';
 
-// A config answers to its owner, whatever their role. `features/vpn/vpn.test.ts` has those rules.
+// A config answers to its owner, whatever their role. `ranges/vpn/vpn.test.ts` has those rules.
 const onConfig = {
   ...onRange('limited'),
   input: inRange({ UUID: 'none' }),

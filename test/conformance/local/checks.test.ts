@@ -1,16 +1,16 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { tryCheck } from '../../../src/contract/checks/endpoints.ts';
+import { tryCheck } from '../../../src/contract/exercises/checks/endpoints.ts';
 import {
   createEvent,
   deleteEvent,
   updateEvent,
   updateEventFlags,
-} from '../../../src/contract/events/endpoints.ts';
-import { addTeam } from '../../../src/contract/events/teams.ts';
-import { fireInject, updateEventInjects } from '../../../src/contract/injects/endpoints.ts';
-import { revertToSnapshot } from '../../../src/contract/snapshots/endpoints.ts';
-import { ORIGINAL } from '../../../src/contract/snapshots/entities.ts';
-import { launchTeamRange } from '../../../src/contract/team-ranges/endpoints.ts';
+} from '../../../src/contract/exercises/events/endpoints.ts';
+import { addTeam } from '../../../src/contract/exercises/events/teams.ts';
+import { fireInject, updateEventInjects } from '../../../src/contract/exercises/injects/endpoints.ts';
+import { launchTeamRange } from '../../../src/contract/exercises/team-ranges/endpoints.ts';
+import { revertToSnapshot } from '../../../src/contract/ranges/snapshots/endpoints.ts';
+import { ORIGINAL } from '../../../src/contract/ranges/snapshots/entities.ts';
 import { HOUR_MS } from '../../support/events.ts';
 import { useMachines } from '../../support/machines.ts';
 import { finished, openRange } from '../../support/ranges.ts';

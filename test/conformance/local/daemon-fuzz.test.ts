@@ -2,7 +2,13 @@
 import { connect } from 'node:net';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type CallName, inputs, MAX_LINE } from '../../../src/host/protocol.ts';
+import {
+  type CallName,
+  inputs,
+  MAX_MESSAGE_BYTES,
+  PROTOCOL_VERSION,
+  VERSION_HEADER,
+} from '../../../src/host/protocol.ts';
 import { startDaemon, type TestDaemon } from '../../support/daemon.ts';
 import { describeMutation, mutationsOf } from '../../support/fuzz/mutations.ts';
 import { FUZZ_SEED, slice } from '../../support/fuzz/slice.ts';
@@ -23,6 +29,8 @@ const FIELDS = {
   systemId: id,
   diskId: id,
   diskIds: [id],
+  backupId: id,
+  ranges: [{ rangeId: id, systems: [{ id, diskGeneration: 0, hasDisk: true }] }],
   jobId: 'job-0123456789ab',
   address,
   listen: '127.0.0.1',
@@ -94,11 +102,11 @@ const cases = (Object.keys(inputs) as CallName[]).flatMap((call) => {
   return mutationsOf(inputs[call], valid).map((mutation) => ({
     call,
     mutation,
-    line: () => toJson({ call, input: mutation.apply(valid) }),
+    body: () => toJson(mutation.apply(valid) ?? null),
   }));
 });
 type Case = (typeof cases)[number];
-const isTaken = ({ call, line }: Case) => inputs[call].safeParse(JSON.parse(line()).input).success;
+const isTaken = ({ call, body }: Case) => inputs[call].safeParse(JSON.parse(body())).success;
 
 let daemon: TestDaemon;
 beforeAll(async () => {
@@ -106,14 +114,25 @@ beforeAll(async () => {
 });
 afterAll(() => daemon?.remove());
 
-/** The daemon's answer, or nothing if it hung up while it was still being sent to. */
-function ask(bytes: string | Buffer, { thenEnd = false } = {}) {
+/** The daemon's whole answer, or nothing if it hung up while it was still being sent to. */
+function ask(bytes: string | Uint8Array, { thenEnd = false } = {}) {
   const connection = connect(daemon.socketPath).on('error', () => {});
   let answer = '';
   connection.on('data', (chunk) => (answer += chunk.toString())).write(bytes);
   if (thenEnd) connection.end();
-  return new Promise<any>((resolve) => connection.on('close', () => resolve(answer && JSON.parse(answer))));
+  return new Promise<string>((resolve) => connection.on('close', () => resolve(answer)));
 }
+
+const post = (call: string, body: string, version = PROTOCOL_VERSION) =>
+  ask(
+    `POST /${call} HTTP/1.1\r\nhost: daemon\r\nconnection: close\r\n${VERSION_HEADER}: ${version}\r\n` +
+      `content-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+  );
+
+test('the daemon takes calls of its own version alone', async () => {
+  expect(await post('headroom', '{}')).toContain('{"result":{"memory":');
+  expect(await post('headroom', '{}', '1')).toContain('another version of Tiltyard');
+});
 
 test('only the fields that are meant for free text take a path, a line break, a quote or a NUL', () => {
   const hostile = cases.filter(
@@ -134,29 +153,21 @@ test('the daemon refuses malformed, oversized and odd requests, stays up, and ch
     const own = cases.filter((each) => each.call === call);
     const drawn = slice(own, 10, call);
     // What the protocol takes is a real order, and the other conformance tests give those.
-    for (const { line, mutation } of drawn.filter((each) => !isTaken(each)))
-      expect((await ask(`${line()}\n`)).error, `${call} ${describeMutation(mutation)}`).toContain(
+    for (const { body, mutation } of drawn.filter((each) => !isTaken(each)))
+      expect(await post(call, body()), `${call} ${describeMutation(mutation)}`).toContain(
         'The host refused the request',
       );
   }
 
-  const envelopes = [...ANY_TYPE, ...TEXTS].flatMap((value) => [
-    value ?? null,
-    { call: value, input: {} },
-    { call: 'removeRange', input: value },
-  ]);
-  const lines = [
-    ...envelopes.map(toJson),
-    '',
-    '{"call":',
-    ...fc.sample(fc.uint8Array(), { seed: FUZZ_SEED, numRuns: 20 }),
-  ];
-  for (const line of lines)
-    expect(await ask(Buffer.concat([Buffer.from(line), Buffer.from('\n')]))).toHaveProperty('error');
-  expect(await ask('x'.repeat(MAX_LINE + 1))).not.toHaveProperty('result');
-  expect(await ask(toJson({ call: 'headroom', input: {} }), { thenEnd: true })).toBe('');
+  for (const body of [...[...ANY_TYPE, ...TEXTS].map((value) => toJson(value ?? null)), '', '{"rangeId":'])
+    expect(await post('removeRange', body)).toContain('{"error":');
+  for (const call of ['', 'constructor', '../headroom/x', 'dial?input=%'])
+    expect(await post(call, '{}')).toContain('{"error":');
+  for (const bytes of fc.sample(fc.uint8Array(), { seed: FUZZ_SEED, numRuns: 20 }))
+    expect(await ask(bytes, { thenEnd: true })).not.toContain('"result"');
+  expect(await post('headroom', '{}'.padEnd(MAX_MESSAGE_BYTES + 1))).not.toContain('"result"');
 
-  expect((await daemon.provider.capacity!(AbortSignal.timeout(60_000))).Cores).toBeGreaterThan(0);
+  expect((await daemon.provider.machine!.capacity(AbortSignal.timeout(60_000))).Cores).toBeGreaterThan(0);
   expect(restarts).toBe(0);
   expect(await state()).toBe(before);
 });

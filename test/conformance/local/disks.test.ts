@@ -120,7 +120,7 @@ describe('OCI images', () => {
       { reference: image.reference },
     ]) {
       const savedDiskId = newId('disk');
-      await daemon.provider.importImage(savedDiskId, source, work);
+      await daemon.provider.imports!.importImage(savedDiskId, source, work);
       const app = await range.add({ savedDiskId });
 
       await expect.poll(() => visitor.run(`curl -s ${app.address}:8080`)).toBe('hello from the image');
@@ -133,8 +133,8 @@ describe('OCI images', () => {
   });
 
   test('are refused with the reason when they are not images, not there, not for this host or not allowed', async () => {
-    const importing = (source: Parameters<TestDaemon['provider']['importImage']>[1]) =>
-      daemon.provider.importImage(newId('disk'), source, work);
+    const importing = (source: Parameters<TestDaemon['provider']['imports']['importImage']>[1]) =>
+      daemon.provider.imports!.importImage(newId('disk'), source, work);
     const [truncated, empty] = [join(image.folder, 'truncated.tar'), join(image.folder, 'empty.tar')];
     await writeFile(truncated, (await readFile(image.dockerArchive)).subarray(0, 3000));
     await writeFile(empty, '');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { setPower } from '../../../src/contract/ranges/endpoints.ts';
+import { setPower } from '../../../src/contract/ranges/lifecycle/endpoints.ts';
 import { useMachines } from '../../support/machines.ts';
 import { finished } from '../../support/ranges.ts';
 

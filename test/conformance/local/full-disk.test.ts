@@ -86,14 +86,14 @@ test('only the heavy writer is paused before the disk is full, and its own files
   ).toBe('15');
   expect(await shownPaused()).toEqual([writer.id]);
   expect(disk.space().free).toBeGreaterThan(reserve() / 4);
-  expect(await daemon.provider.shortage(1)).toContain('short of disk');
-  expect(await daemon.provider.shortage(1, { haveDisks: true })).toBeUndefined();
+  expect(await daemon.provider.machine!.shortage(1)).toContain('short of disk');
+  expect(await daemon.provider.machine!.shortage(1, { haveDisks: true })).toBeUndefined();
 
   await daemon.provider.stopSystem(range.rangeId, writer.id, { graceful: true }, work);
   await writer.reboot();
   expect(await shownPaused()).toEqual([]);
   expect(await writer.run('rm /srv/junk /srv/log; sync /srv; cat /root/work')).toBe('my work');
-  await until('the host has room', async () => !(await daemon.provider.shortage(1)));
+  await until('the host has room', async () => !(await daemon.provider.machine!.shortage(1)));
   await neighbour.remove();
   await disk.makeRoom();
 });

@@ -2,9 +2,10 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
-import { getOperation } from '../../../src/contract/operations/endpoints.ts';
-import { deleteRange, launchRange } from '../../../src/contract/ranges/endpoints.ts';
+import { deleteRange, launchRange } from '../../../src/contract/ranges/lifecycle/endpoints.ts';
+import { getOperation } from '../../../src/contract/ranges/operations/endpoints.ts';
 import { labelOf, socketPathOf } from '../../../src/host/protocol.ts';
+import { callDaemon } from '../../../src/providers/local/daemon-client.ts';
 import { asRoot, type Installation, startInstallation } from '../../support/installation.ts';
 import { kindsOf, leftoversOf, processesOf } from '../../support/leftovers.ts';
 import { daemonPidOf, kill } from '../../support/processes.ts';
@@ -154,18 +155,12 @@ test('a killed dnsmasq and a killed init are started again', async () => {
 test.skipIf(process.getuid?.() !== 0)(
   'the daemon refuses a path for an id, and what is not a call',
   async () => {
-    const ask = async (line: string) => {
-      const connection = connect(socketPathOf(labelOf(installation.data)));
-      connection.write(`${line}\n`);
-      return JSON.parse(await text(connection));
-    };
-    for (const line of [
-      '{"call":"removeRange","input":{"rangeId":".."}}',
-      '{"call":"constructor","input":{}}',
-      'nonsense',
-    ]) {
-      expect(await ask(line), line).toEqual({ error: expect.any(String), portClosed: false });
-    }
+    const socketPath = socketPathOf(labelOf(installation.data));
+    await expect(callDaemon(socketPath, 'removeRange', { rangeId: '..' })).rejects.toThrow(
+      'refused the request',
+    );
+    await expect(callDaemon(socketPath, 'constructor' as any, {})).rejects.toThrow('refused the request');
+    expect(await text(connect(socketPath).end('nonsense\n'))).toMatch(/^HTTP\/1.1 400/);
     await expectBystanderUntouched();
   },
 );

@@ -1,11 +1,11 @@
 import { expect, request } from '@playwright/test';
-import { signIn } from '../../../src/contract/auth/endpoints.ts';
 import { type Client, createClient } from '../../../src/contract/client.ts';
 import { toRequest } from '../../../src/contract/endpoint.ts';
-import { getEvent, listOwnEvents } from '../../../src/contract/events/endpoints.ts';
-import { deleteTeam } from '../../../src/contract/events/teams.ts';
-import { deleteRange, listRanges } from '../../../src/contract/ranges/endpoints.ts';
-import type { Range } from '../../../src/contract/ranges/entities.ts';
+import { getEvent, listOwnEvents } from '../../../src/contract/exercises/events/endpoints.ts';
+import { deleteTeam } from '../../../src/contract/exercises/events/teams.ts';
+import { signIn } from '../../../src/contract/people/auth/endpoints.ts';
+import { deleteRange, listRanges } from '../../../src/contract/ranges/lifecycle/endpoints.ts';
+import type { Range } from '../../../src/contract/ranges/lifecycle/entities.ts';
 import { OPERATOR } from '../../support/installation.ts';
 import { blankRange, finished } from '../../support/ranges.ts';
 import { test as base } from './base.ts';

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { signIn } from '../../../src/contract/auth/endpoints.ts';
 import { type Client, createClient } from '../../../src/contract/client.ts';
 import { toRequest } from '../../../src/contract/endpoint.ts';
+import { signIn } from '../../../src/contract/people/auth/endpoints.ts';
 import { OPERATOR } from '../../support/installation.ts';
 import { startWithOperator } from './accounts.ts';
 import { test as base } from './base.ts';

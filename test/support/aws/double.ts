@@ -4,7 +4,10 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import { createServer as createListener, type Server } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { pathToFileURL } from 'node:url';
 import pLimit from 'p-limit';
+import { packagePath } from '../../../src/os/package-root.ts';
+import { surroundings } from '../../../src/providers/aws/surroundings.ts';
 import { freePort } from '../scratch.ts';
 import type { Guests, TrueInstance } from './guests.ts';
 import { permits, type Subject } from './iam.ts';
@@ -44,6 +47,21 @@ function parse({ headers }: IncomingMessage, body: string): Call {
 
 const isOfTheRole = ({ service }: Call) => service === 'ec2' || service === 'servicequotas';
 
+/** The double is quick, and the public addresses that moto invents belong to strangers. Gives the same as a Node option. */
+function replaceSurroundings(port: number) {
+  const own = {
+    pollMs: 10,
+    settleMs: 300,
+    watchMs: 1000,
+    publicResolvers: ['192.0.2.53'],
+    adminBoxes: { within: '127.0.0.0/8', port },
+  };
+  Object.assign(surroundings, own);
+  const built = pathToFileURL(packagePath('dist/providers/aws/surroundings.js')).href;
+  const script = `import { surroundings } from '${built}'; Object.assign(surroundings, ${JSON.stringify(own)});`;
+  return `--import=data:text/javascript;base64,${btoa(script)}`;
+}
+
 export async function startAwsDouble<G extends Guests = ReturnType<typeof paperGuests>>(
   guests = paperGuests() as Guests as G,
 ) {
@@ -56,7 +74,7 @@ export async function startAwsDouble<G extends Guests = ReturnType<typeof paperG
   ];
   const listeners = new Map<string, Server>();
   const asked = new Set<string>();
-  const inTurn = pLimit(1);
+  const oneAtATime = pLimit(1);
 
   async function control<T>(order: string, more: object) {
     const body = JSON.stringify({ do: order, region: REGION, ...more });
@@ -85,7 +103,7 @@ export async function startAwsDouble<G extends Guests = ReturnType<typeof paperG
     await control('halt', { instance_id: instanceId, reason });
     await syncGuests({});
   }
-  guests.watch?.(inTurn, (instanceId) => halt(instanceId, 'Client.InstanceInitiatedShutdown'));
+  guests.watch?.(oneAtATime, (instanceId) => halt(instanceId, 'Client.InstanceInitiatedShutdown'));
 
   /** A console and a password are empty when first asked for. */
   const askedBefore = ({ action, parameters }: Call) =>
@@ -121,7 +139,7 @@ export async function startAwsDouble<G extends Guests = ReturnType<typeof paperG
     const response = await fetch(moto.url, { method: 'POST', headers, body });
     const reply = { status: response.status, body: await response.text() };
     if (response.status >= 500) throw new Error(`moto broke on ${action}: ${reply.body}`);
-    if (response.ok && MOVES_GUESTS.test(action)) await inTurn(() => syncGuests({ region, accessKey }));
+    if (response.ok && MOVES_GUESTS.test(action)) await oneAtATime(() => syncGuests({ region, accessKey }));
     if (response.ok && action === 'CreateImage') await guests.saveImage?.(id, /ami-\w+/.exec(reply.body)![0]);
     return reply;
   }
@@ -166,6 +184,7 @@ export async function startAwsDouble<G extends Guests = ReturnType<typeof paperG
     unguarded: { region: REGION, endpoint: moto.url, credentials: CREDENTIALS },
     /** For a program that finds its own credentials. */
     env: {
+      NODE_OPTIONS: replaceSurroundings(port),
       AWS_ENDPOINT_URL: endpoint,
       AWS_REGION: REGION,
       AWS_ACCESS_KEY_ID: CREDENTIALS.accessKeyId,
@@ -183,10 +202,12 @@ export async function startAwsDouble<G extends Guests = ReturnType<typeof paperG
       place: Place = {},
     ) => control('quotas', { ...place, ...values }),
     /** Stops an instance unasked, with this reason. */
-    halt: (instanceId: string, reason: string) => inTurn(() => halt(instanceId, reason)),
+    halt: (instanceId: string, reason: string) => oneAtATime(() => halt(instanceId, reason)),
     /** Ends an instance for good, as someone in the AWS console would. */
     terminate: (instanceId: string, place: Place = {}) =>
-      inTurn(() => control('terminate', { ...place, instance_id: instanceId }).then(() => syncGuests(place))),
+      oneAtATime(() =>
+        control('terminate', { ...place, instance_id: instanceId }).then(() => syncGuests(place)),
+      ),
 
     async stop() {
       front.close().closeAllConnections();

@@ -29,9 +29,9 @@ export interface Guests {
   consoleOf(instanceId: string): string;
   /** Takes a connection to an instance's SSH. */
   answer(instanceId: string, connection: Duplex): void;
-  /** Given once. `onPowerOff` is for a guest that turns itself off, and must be called from within `inTurn`. */
+  /** Given once. `onPowerOff` is for a guest that turns itself off, and must be called from within `oneAtATime`. */
   watch?(
-    inTurn: (work: () => Promise<void>) => Promise<void>,
+    oneAtATime: (work: () => Promise<void>) => Promise<void>,
     onPowerOff: (id: string) => Promise<void>,
   ): void;
   saveImage?(instanceId: string, imageId: string): Promise<void>;

@@ -1,7 +1,7 @@
 // Real local systems that stand in for instances. They run the provider's own scripts, with a few lines of shell
 // in place of cloud-init, and follow the VPC's routes and DHCP options. Security groups do not bind them.
 import { pipeline } from 'node:stream';
-import { gatewayOf, isAddress } from '../../../src/contract/network/addresses.ts';
+import { gatewayOf, isAddress } from '../../../src/contract/ranges/network/addresses.ts';
 import { quotedForShell as quoted } from '../../../src/engine/scripts.ts';
 import { labelOf, socketPathOf } from '../../../src/host/protocol.ts';
 import { catalog } from '../../../src/providers/aws/catalog/catalog.ts';
@@ -54,6 +54,9 @@ const dhcpOf = ({ dhcp }: TrueInstance) => ({
 /** `data` is the folder of a running installation, whose host daemon does the work. */
 export function localGuests(data: string) {
   const { provider: local, close } = createLocalProvider({
+    id: 'local',
+    name: 'This machine',
+    vpn: { listen: '127.0.0.1', address: '127.0.0.1', ports: { first: 11_940, last: 12_939 } },
     socketPath: socketPathOf(labelOf(data)),
     whyAbsent: () => [],
     scratchFolder: '',
@@ -124,10 +127,10 @@ export function localGuests(data: string) {
   }
 
   const contract: Guests = {
-    watch(inTurn, onPowerOff) {
+    watch(oneAtATime, onPowerOff) {
       local.subscribe((event) => {
         if (event.type === 'range' && [...stages.values()].some(({ rangeId }) => rangeId === event.rangeId))
-          inTurn(() => lookAt(event.rangeId, onPowerOff)).catch(console.error);
+          oneAtATime(() => lookAt(event.rangeId, onPowerOff)).catch(console.error);
       });
     },
 

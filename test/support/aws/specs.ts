@@ -1,4 +1,4 @@
-import { defaultInbound, defaultOutbound } from '../../../src/contract/network/rules.ts';
+import { defaultInbound, defaultOutbound } from '../../../src/contract/ranges/network/rules.ts';
 import { versionOf, withVersions } from '../../../src/engine/desired.ts';
 import type { NetworkSpec, SystemSpec, Work } from '../../../src/engine/provider.ts';
 import { generateSshKey } from '../../../src/engine/ssh-keys.ts';

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import ssh2, { type ClientChannel } from 'ssh2';
-import { allowAll, ANYWHERE } from '../../../src/contract/network/rules.ts';
+import { allowAll, ANYWHERE } from '../../../src/contract/ranges/network/rules.ts';
 import { versionOf, withVersions } from '../../../src/engine/desired.ts';
 import type { Provider } from '../../../src/engine/provider.ts';
 import { generateSshKey } from '../../../src/engine/ssh-keys.ts';

@@ -1,10 +1,13 @@
 import type { Endpoint } from '../../../src/contract/endpoint.ts';
-import { updateEventFlags } from '../../../src/contract/events/endpoints.ts';
-import { updateEventInjects, updateScenarioInjects } from '../../../src/contract/injects/endpoints.ts';
-import { saveSubnet } from '../../../src/contract/network/endpoints.ts';
-import { updateScenarioFlags } from '../../../src/contract/scenarios/endpoints.ts';
-import { saveParameters } from '../../../src/contract/scripts/endpoints.ts';
-import { saveCredentials } from '../../../src/contract/systems/settings.ts';
+import { updateEventFlags } from '../../../src/contract/exercises/events/endpoints.ts';
+import {
+  updateEventInjects,
+  updateScenarioInjects,
+} from '../../../src/contract/exercises/injects/endpoints.ts';
+import { updateScenarioFlags } from '../../../src/contract/exercises/scenarios/endpoints.ts';
+import { saveSubnet } from '../../../src/contract/ranges/network/endpoints.ts';
+import { saveParameters } from '../../../src/contract/ranges/scripts/endpoints.ts';
+import { saveCredentials } from '../../../src/contract/ranges/systems/settings.ts';
 
 const System = '10.10.0.10';
 const flag = { Name: 'Flag', CorrectAnswers: ['a'], Hint: 'Look' };

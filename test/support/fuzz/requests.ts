@@ -1,6 +1,6 @@
 // Sends what no client of ours would.
 import { once } from 'node:events';
-import { type IncomingMessage, request } from 'node:http';
+import { type IncomingMessage, maxHeaderSize, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { WebSocket } from 'ws';
@@ -119,6 +119,8 @@ export async function send(baseUrl: string, { endpoint, transport }: Route, toke
   const sent = request(baseUrl, {
     path: wire.url,
     method: endpoint.method,
+    // Fastify hangs up after it has refused an overlong address, and does not say that it will.
+    agent: wire.url.length > maxHeaderSize / 2 ? false : undefined,
     headers: { ...(wire.body !== undefined && { 'content-type': 'application/json' }), ...headers },
   });
   const [response] = await once(sent.on('error', () => {}).end(wire.body), 'response');

@@ -1,8 +1,8 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { z } from 'zod';
-import { auditOutcome } from '../../../contract/audit.ts';
-import { AuditPage } from '../../features/audit/AuditPage.tsx';
-import { requireAbility } from '../../features/auth/user.ts';
+import { auditOutcome } from '../../../contract/people/audit.ts';
+import { requireAbility } from '../../api/user.ts';
+import { AuditPage } from '../../people/audit/AuditPage.tsx';
 
 export const Route = createFileRoute('/_app/audit')({
   validateSearch: z.object({ outcome: auditOutcome.optional().catch(undefined) }),

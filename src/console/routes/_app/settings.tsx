@@ -1,8 +1,8 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { load } from '../../api/query.ts';
-import { accountQuery } from '../../features/account/queries.ts';
-import { SettingsPage } from '../../features/account/SettingsPage.tsx';
-import { requireAbility } from '../../features/auth/user.ts';
+import { requireAbility } from '../../api/user.ts';
+import { SettingsPage } from '../../pages/settings/SettingsPage.tsx';
+import { accountQuery } from '../../people/account/queries.ts';
 
 export const Route = createFileRoute('/_app/settings')({
   beforeLoad: requireAbility('canViewSettings'),

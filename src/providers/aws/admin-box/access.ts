@@ -24,7 +24,7 @@ async function wayIn(site: Site) {
   if (stateOf(box) !== 'running' || !address || !hostPublicKey)
     throw new AdminBoxOffError('The Admin Box is off');
   return {
-    via: { dial: () => reachAdminBox(site.options, address) },
+    via: { dial: () => reachAdminBox(address) },
     target: { rangeId: site.owner.range, address, hostPublicKey, privateKey: site.options.launchKey },
   };
 }

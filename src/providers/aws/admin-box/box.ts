@@ -1,10 +1,10 @@
 import * as aws from '@aws-sdk/client-ec2';
+import { MINUTE_MS } from '../../../contract/units.ts';
 import type { NetworkSpec } from '../../../engine/provider.ts';
 import { UnreachableError } from '../../../engine/ssh.ts';
 import { adminBoxRules, ensureGroup } from '../firewall.ts';
 import { type Instance, isUp, launch, start, stop } from '../instances.ts';
 import { ensureInterface } from '../interfaces.ts';
-import { MINUTE } from '../pace.ts';
 import { remove } from '../removal.ts';
 import { findImages, instances } from '../resources.ts';
 import { readScript } from '../scripts.ts';
@@ -13,8 +13,8 @@ import { ownedBy, tagOf } from '../tags.ts';
 import { AdminBoxOffError, adminBoxOwner, findAdminBox, runOnAdminBox } from './access.ts';
 import { dnsmasqOf, hostsOf, resolvConfOf, rulesetOf } from './config.ts';
 
-const SET_UP_LIMIT_MS = 15 * MINUTE;
-const BOOT_LIMIT_MS = 5 * MINUTE;
+const SET_UP_LIMIT_MS = 15 * MINUTE_MS;
+const BOOT_LIMIT_MS = 5 * MINUTE_MS;
 
 /** The last thing that set-up.sh prints. */
 const REPORT =
@@ -48,7 +48,7 @@ async function launchBox(site: Site, interfaceId: string, { cidr }: NetworkSpec)
     write_files: [
       { path: '/root/set-up.sh', permissions: '0700', content: readScript('admin-box/set-up.sh') },
     ],
-    runcmd: [['/root/set-up.sh', resolvConfOf(site.options, cidr)]],
+    runcmd: [['/root/set-up.sh', resolvConfOf(cidr)]],
   });
   return launch(site, {
     owner: adminBoxOwner(site),
@@ -85,7 +85,7 @@ async function configure(site: Site, network: NetworkSpec) {
     RULESET: rulesetOf(network),
     DNSMASQ: dnsmasqOf(network),
     HOSTS: hostsOf(network),
-    RESOLV_CONF: resolvConfOf(site.options, network.cidr),
+    RESOLV_CONF: resolvConfOf(network.cidr),
   };
   let reason = '';
   const done = await site.ec2.poll(BOOT_LIMIT_MS, () =>

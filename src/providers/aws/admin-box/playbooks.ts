@@ -1,9 +1,9 @@
 import { PassThrough } from 'node:stream';
+import { MINUTE_MS } from '../../../contract/units.ts';
 import type { PlaybookJob } from '../../../engine/provider.ts';
 import { quotedForShell } from '../../../engine/scripts.ts';
 import { UnreachableError } from '../../../engine/ssh.ts';
 import { relayPlaybookOutput } from '../../../os/playbook-output.ts';
-import { MINUTE } from '../pace.ts';
 import type { Site } from '../site.ts';
 import { connectToAdminBox, runOnAdminBox } from './access.ts';
 
@@ -13,7 +13,7 @@ const AS_PLAYBOOK = 'setpriv --reuid=playbook --regid=playbook --clear-groups --
 export async function runPlaybook(site: Site, { command, input, timeLimitSeconds }: PlaybookJob) {
   await runOnAdminBox(site, 'ansible.sh');
   const client = await connectToAdminBox(site);
-  const signal = AbortSignal.any([site.signal, AbortSignal.timeout(timeLimitSeconds * 1000 + MINUTE)]);
+  const signal = AbortSignal.any([site.signal, AbortSignal.timeout(timeLimitSeconds * 1000 + MINUTE_MS)]);
   const finished = new AbortController();
 
   return new Promise<{ exitCode: number }>((resolve, reject) => {

@@ -1,21 +1,16 @@
 import { once } from 'node:events';
-import { connect } from 'node:net';
-import { SSH_PORT } from '../firewall.ts';
-import type { AwsAccess } from '../options.ts';
-import { isLoopback, isTestDouble } from '../pace.ts';
+import { connect, isIPv4 } from 'node:net';
+import { contains } from '../../../contract/ranges/network/addresses.ts';
+import { surroundings } from '../surroundings.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
-/**
- * Connects to an admin box's SSH. A test double invents public addresses, which belong to strangers,
- * so with one only loopback is dialled, at the double's own port.
- */
-export async function reachAdminBox(access: AwsAccess, host: string) {
-  const double = isTestDouble(access) ? new URL(access.endpoint ?? '') : undefined;
-  if (double && !isLoopback(host))
-    throw new Error(`A test double gave the address ${host}, which is not on loopback`);
-
-  const socket = connect({ host, port: double ? Number(double.port) : SSH_PORT, noDelay: true });
+/** Connects to an admin box's SSH. */
+export async function reachAdminBox(host: string) {
+  const { within, port } = surroundings.adminBoxes;
+  if (!isIPv4(host) || !contains(within, host))
+    throw new Error(`The Admin Box's address ${host} is not in ${within}`);
+  const socket = connect({ host, port, noDelay: true });
   try {
     await once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_TIMEOUT_MS) });
     return socket;

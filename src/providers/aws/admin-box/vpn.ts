@@ -1,9 +1,9 @@
 import type { Duplex } from 'node:stream';
-import { gatewayOf, prefixOf } from '../../../contract/network/addresses.ts';
-import { vpnPoolsOf } from '../../../contract/network/layout.ts';
-import { type Ask, dropAllBut, sessionsOn } from '../../../contract/vpn/management.ts';
-import { clientFileOf, serverConfigOf } from '../../../contract/vpn/openvpn.ts';
-import type { VpnSpec } from '../../../contract/vpn/spec.ts';
+import { gatewayOf, prefixOf } from '../../../contract/ranges/network/addresses.ts';
+import { vpnPoolsOf } from '../../../contract/ranges/network/layout.ts';
+import { type Ask, dropAllBut, sessionsOn } from '../../../contract/ranges/vpn/management.ts';
+import { clientFileOf, serverConfigOf } from '../../../contract/ranges/vpn/openvpn.ts';
+import type { VpnSpec } from '../../../contract/ranges/vpn/spec.ts';
 import type { VpnService, Work } from '../../../engine/provider.ts';
 import { talkToOpenVpn } from '../../../os/openvpn-socket.ts';
 import { VPN_PORT } from '../firewall.ts';

@@ -1,5 +1,5 @@
 import type { Image as Ec2Image } from '@aws-sdk/client-ec2';
-import type { Image, SystemType } from '../../../contract/systems/entities.ts';
+import type { Image, SystemType } from '../../../contract/ranges/systems/entities.ts';
 import { packagesOf, type Platform, STOCK_IMAGES, type StockImage } from './stock-images.ts';
 import { INSTANCE_TYPES, PRICE_NOTE } from './types.ts';
 

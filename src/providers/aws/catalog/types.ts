@@ -1,4 +1,4 @@
-import type { SystemType } from '../../../contract/systems/entities.ts';
+import type { SystemType } from '../../../contract/ranges/systems/entities.ts';
 
 /** Shown beside the prices, which are an estimate: nothing here asks AWS what it charges. */
 export const PRICE_NOTE =

@@ -5,10 +5,10 @@ import {
   ModifyImageAttributeCommand,
   ModifySnapshotAttributeCommand,
 } from '@aws-sdk/client-ec2';
+import { MINUTE_MS } from '../../../contract/units.ts';
 import type { AwsPlace } from '../../../engine/aws-gateway.ts';
 import { HostUnavailableError } from '../../../engine/provider.ts';
 import type { Ec2 } from '../api.ts';
-import { MINUTE } from '../pace.ts';
 import { removeAll } from '../removal.ts';
 import { images, OF_A_DISK } from '../resources.ts';
 import { create } from '../site.ts';
@@ -17,7 +17,7 @@ import { nameOf, ownedBy, taggedAs } from '../tags.ts';
 export type Side = AwsPlace & { ec2: Ec2 };
 type Image = Awaited<ReturnType<typeof images.list>>[number];
 
-const COPY_LIMIT_MS = 12 * 60 * MINUTE;
+const COPY_LIMIT_MS = 12 * 60 * MINUTE_MS;
 
 const ownerOf = ({ ownerId }: Side, disk: string) => ({ installation: ownerId, disk });
 

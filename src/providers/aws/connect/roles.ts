@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { AssumeRoleCommand, GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
+import { MINUTE_MS } from '../../../contract/units.ts';
 import type { AwsRole } from '../../../engine/aws-gateway.ts';
 import { messageOf } from '../../../os/errors.ts';
 import type { AwsAccess } from '../options.ts';
-import { MINUTE } from '../pace.ts';
 
 /** Without `credentials`, the SDK looks in the usual places: the environment, a profile, an instance's role. */
 export type ServerAccess = Partial<Pick<AwsAccess, 'credentials' | 'endpoint'>>;
 
-const RENEW_EARLY_MS = 10 * MINUTE;
+const RENEW_EARLY_MS = 10 * MINUTE_MS;
 
 const isDenial = (error: unknown) => error instanceof Error && error.name.startsWith('AccessDenied');
 

@@ -9,7 +9,7 @@ import { serve } from '../../../cli/serve.ts';
 import { packagePath } from '../../../os/package-root.ts';
 import { startServer } from '../../server.ts';
 import { openEmbedded } from './embedded.ts';
-import { embeddedUpkeep } from './upkeep.ts';
+import { embeddedUpkeep } from './jobs.ts';
 
 const server = useTestServer();
 

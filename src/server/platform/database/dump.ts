@@ -1,9 +1,9 @@
 // A dump is lines of JSON: a heading, then for each table its name and its rows, each row in PostgreSQL's own text form.
 // That form gives every type back exactly, and is the same on both databases.
 import { sql } from 'kysely';
-import { prepareForJobs, type WaitingJob, waitingJobs } from '../jobs.ts';
 import { StartError } from '../start-error.ts';
 import type { connect, Db, Tx } from './database.ts';
+import { prepareForJobs, type WaitingJob, waitingJobs } from './jobs.ts';
 import { appliedMigrations, assertKnownMigrations, migrate } from './migrate.ts';
 
 interface Heading {

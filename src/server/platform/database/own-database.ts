@@ -7,10 +7,20 @@ import type { Logger } from 'pino';
 import { syncFolder, writeDurably } from '../../../os/durable-file.ts';
 import { ignoring } from '../../../os/errors.ts';
 import { StartError } from '../start-error.ts';
-import { connect } from './database.ts';
-import { isEmpty } from './dump.ts';
+import { connect, type Location } from './database.ts';
+import { atOneInstant, dump, isEmpty, load } from './dump.ts';
 import { migrate } from './migrate.ts';
-import { copyEmbedded } from './move.ts';
+
+/** Copies the embedded database of a stopped server into an empty one, and leaves it as it was. */
+async function copyEmbedded(embeddedFolder: string, to: Parameters<typeof load>[0], log: Logger) {
+  const from = await connect({ url: undefined, embeddedFolder }, log);
+  await atOneInstant(from.db, (tx) => load(to, dump(tx))).finally(from.close);
+}
+
+export async function moveDatabase(location: Location & { url: string }, log: Logger) {
+  const to = await connect(location, log);
+  await copyEmbedded(location.embeddedFolder, to, log).finally(to.close);
+}
 
 const START_AFRESH = 'or set another TILTYARD_DATA for a new installation.';
 

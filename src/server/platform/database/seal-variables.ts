@@ -1,7 +1,6 @@
 // The second half of the migration `launchValues`: variables that were stored in clear are sealed.
 import { sql } from 'kysely';
-import { sealValues } from '../sealed-values.ts';
-import type { Secrets } from '../secrets.ts';
+import { sealValues, type Secrets } from '../secrets.ts';
 import type { Db, Tx } from './database.ts';
 
 /** A blueprint has variables, and so have the playbooks of its systems. */

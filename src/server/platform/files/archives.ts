@@ -7,7 +7,7 @@ import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
 import yauzl from 'yauzl';
 import { ApiError } from '../../../contract/errors.ts';
-import { MEGABYTE } from '../../../contract/files.ts';
+import { MEGABYTE } from '../../../contract/units.ts';
 
 /** The archive's bytes, or the path of a file that holds them. */
 type Source = Buffer | string;

@@ -1,7 +1,7 @@
 // What is wrong with a YAML file, in the words of someone who edits one.
 import type { ErrorCode, YAMLError } from 'yaml';
 import type { z } from 'zod';
-import type { FileProblem } from '../../../contract/range-files/fields.ts';
+import type { FileProblem } from '../../../contract/library/range-files/fields.ts';
 
 /** What copying from a page or a chat brings along. */
 const PASTED: [RegExp, string][] = [

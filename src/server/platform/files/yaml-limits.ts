@@ -1,6 +1,6 @@
 // How much YAML a user may send, checked before the library spends time or memory on it.
 import { CST, isAlias, isCollection, isNode, isPair, isScalar, Lexer } from 'yaml';
-import { MEGABYTE } from '../../../contract/files.ts';
+import { MEGABYTE } from '../../../contract/units.ts';
 
 export const YAML_LIMITS = { bytes: 4 * MEGABYTE, tokens: 250_000, depth: 32, aliases: 1000 };
 

@@ -2,8 +2,9 @@
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import { ApiError } from '../../../contract/errors.ts';
-import { MEGABYTE } from '../../../contract/files.ts';
-import type { FileProblem } from '../../../contract/range-files/fields.ts';
+import type { FileProblem } from '../../../contract/library/range-files/fields.ts';
+import { shortened } from '../../../contract/text.ts';
+import { MEGABYTE } from '../../../contract/units.ts';
 import { textOf } from './text.ts';
 import { plainWords, problemsOf, syntaxFault } from './yaml-faults.ts';
 import { expansionProblem, sizeProblem, TOO_DEEP, YAML_LIMITS } from './yaml-limits.ts';
@@ -14,7 +15,7 @@ const PROBLEMS_SHOWN = 20;
 export function fileRefusal(lines: string[]) {
   const more = lines.length - PROBLEMS_SHOWN;
   const shown = [...lines.slice(0, PROBLEMS_SHOWN), ...(more > 0 ? [`…and ${more} more`] : [])];
-  return ApiError.onField('file', shown.map((line) => line.slice(0, 500).toWellFormed()).join('\n'));
+  return ApiError.onField('file', shown.map((line) => shortened(line, 500)).join('\n'));
 }
 
 const fieldOf = (at: PropertyKey[]) =>

@@ -2,11 +2,10 @@ import type { FastifyRequest } from 'fastify';
 import { isPublic } from '../../../contract/access.ts';
 import { type Endpoint, pathFields } from '../../../contract/endpoint.ts';
 import { ApiError } from '../../../contract/errors.ts';
-import { guard } from '../../access/guards.ts';
-import { signedOutError } from '../../access/signed-out.ts';
-import type { Services } from '../services.ts';
+import { guard } from '../access/guards.ts';
+import type { PlatformServices } from '../services.ts';
 import { audited } from './audit.ts';
-import { assertShownUser, tokenOf } from './credentials.ts';
+import { assertShownUser, signedOutError, tokenOf } from './credentials.ts';
 import { parseInput } from './failures.ts';
 import type { Call, LiveCall, Route } from './routes.ts';
 
@@ -19,7 +18,7 @@ function rawInput({ endpoint, transport }: Route, request: FastifyRequest) {
   return Object.assign({}, fields, request.params);
 }
 
-async function readAttempt(services: Services, route: Route, request: FastifyRequest) {
+async function readAttempt(services: PlatformServices, route: Route, request: FastifyRequest) {
   const { access } = route.endpoint;
   const actor = await services.authenticator.actorFor(tokenOf(services.config, request));
   if (!actor && !isPublic(access)) throw signedOutError(services.config, request);
@@ -29,7 +28,7 @@ async function readAttempt(services: Services, route: Route, request: FastifyReq
 
 /** Who is calling, then whether the input is sound, then whether they may: the same for every transport. */
 export async function admit<Reply>(
-  services: Services,
+  services: PlatformServices,
   route: Route,
   request: FastifyRequest,
   work: (call: Call<Endpoint>) => Reply | Promise<Reply>,
@@ -43,7 +42,11 @@ export async function admit<Reply>(
 }
 
 /** The same checks for a connection that is open, which the audit log already knows of. */
-async function readmit(services: Services, route: Route, request: FastifyRequest): Promise<Call<Endpoint>> {
+async function readmit(
+  services: PlatformServices,
+  route: Route,
+  request: FastifyRequest,
+): Promise<Call<Endpoint>> {
   const { actor, input } = await readAttempt(services, route, request);
   return { ...(await guard(services, route.endpoint.access, actor, input)), input, request };
 }
@@ -54,7 +57,7 @@ const rangeIdOf = (grant: object) => (grant as { range?: { id: string } }).range
 
 /** Admits an open connection again whenever access or its range changes, and at each heartbeat for what merely expires. */
 export function keepAdmitting(
-  services: Services,
+  services: PlatformServices,
   route: Route,
   call: Call<Endpoint>,
   heartbeat?: () => void,

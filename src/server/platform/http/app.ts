@@ -10,16 +10,70 @@ import Fastify, {
 } from 'fastify';
 import { serializerCompiler } from 'fastify-type-provider-zod';
 import { ApiError, errorStatus } from '../../../contract/errors.ts';
+import { PLAYERS } from '../../../contract/ranges/documents/players.ts';
 import { packagePath } from '../../../os/package-root.ts';
-import type { Services } from '../services.ts';
+import type { Config } from '../config.ts';
+import type { PlatformServices } from '../services.ts';
+import { shuttingDown } from '../traffic.ts';
 import { asApiError } from './failures.ts';
-import { standardHeaders } from './headers.ts';
 import { MAX_BODY_BYTES } from './metering.ts';
 import { serveOpenApi } from './openapi.ts';
-import { serveProbes } from './readiness.ts';
 import { registerRoute } from './register.ts';
 import type { Route } from './routes.ts';
-import { shuttingDown } from './traffic.ts';
+
+const A_YEAR = 365 * 24 * 60 * 60;
+
+const PAGE_POLICY = [
+  "default-src 'none'",
+  // The RDP client is WebAssembly, which it fetches from a `data:` address.
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "connect-src 'self' data:",
+  // xterm writes style tags and attributes, and takes no nonce.
+  "style-src 'self' 'unsafe-inline'",
+  "font-src 'self'",
+  // A document may show another site's picture or video once its reader asks. Desktops draw from `data:`.
+  "img-src 'self' data: blob: https: http:",
+  "media-src 'self' https: http:",
+  `frame-src ${[...PLAYERS.values()].map(([, address]) => new URL(address).origin).join(' ')}`,
+  "form-action 'self'",
+  // Saving the network diagram as a picture resolves its fonts' addresses through a base element.
+  "base-uri 'self'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** HSTS holds for every port of a name, so it would shut out apps that are served there over plain HTTP. */
+function canInsistOnHttps({ url, appsUrl }: Config) {
+  const { protocol, hostname } = new URL(url);
+  const plainAppsBeside =
+    appsUrl?.kind === 'ports' && appsUrl.protocol === 'http:' && appsUrl.hostname === hostname;
+  return protocol === 'https:' && !plainAppsBeside;
+}
+
+/** Gives the headers that a reply from the console's origin starts with, by the address that was asked for. */
+export function standardHeaders(config: Config) {
+  const common = {
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+    'x-frame-options': 'DENY',
+    ...(canInsistOnHttps(config) && { 'strict-transport-security': `max-age=${A_YEAR}` }),
+  };
+  const data = { ...common, 'content-security-policy': "default-src 'none'; frame-ancestors 'none'" };
+  const page = {
+    ...common,
+    'content-security-policy': PAGE_POLICY,
+    // Join links and scoreboards have their secret in the address.
+    'referrer-policy': 'same-origin',
+    'cross-origin-opener-policy': 'same-origin',
+    'permissions-policy': 'camera=(), microphone=(), geolocation=(), payment=(), usb=()',
+  };
+  // The console's assets have their hash in their names.
+  const asset = { ...page, 'cache-control': `public, max-age=${A_YEAR}, immutable` };
+
+  return (url: string) => {
+    if (url.startsWith('/api/')) return data;
+    return url.startsWith('/assets/') ? asset : page;
+  };
+}
 
 function refuse(reply: FastifyReply, error: unknown) {
   const { code, message, fields, onward } = asApiError(error, reply.log);
@@ -54,7 +108,7 @@ async function serveConsole(app: FastifyInstance) {
 /** Sees every request first, and says whether it will answer it itself. */
 type Divert = (request: IncomingMessage, response: ServerResponse) => boolean;
 
-export async function createApp(services: Services, routes: readonly Route[], divert: Divert) {
+export async function createApp(services: PlatformServices, routes: readonly Route[], divert: Divert) {
   // At the usual level Fastify would only repeat the address that the operator has just been given.
   const level = services.log.level === 'info' ? 'warn' : services.log.level;
   const log: FastifyBaseLogger = services.log.child({}, { level });
@@ -88,7 +142,6 @@ export async function createApp(services: Services, routes: readonly Route[], di
   await app.register(websocket, { options: { maxPayload: 1024 * 1024 } });
   await serveOpenApi(app);
   await serveConsole(app);
-  serveProbes(app, services);
   for (const route of routes) registerRoute(app, services, route);
   return app;
 }

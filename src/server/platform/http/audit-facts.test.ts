@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { features } from '../../features/all.ts';
+import { features } from '../../wings.ts';
 import { factsOfInput } from './audit-facts.ts';
 
 const MARK = 'Some-secret-1';

@@ -1,8 +1,8 @@
 // The audit log keeps only values that cannot be secrets. Whatever is not known to be one of those is left out,
 // so a new endpoint is safe before anyone has thought about it.
 import { z } from 'zod';
-import { isAddress, isCidr } from '../../../contract/network/addresses.ts';
-import { readAddressList } from '../../../contract/users/address-list.ts';
+import { readAddressList } from '../../../contract/people/users/address-list.ts';
+import { isAddress, isCidr } from '../../../contract/ranges/network/addresses.ts';
 
 /** Left out whatever they hold, with everything inside them. */
 const SECRET_FIELD = /password|secret|token|key|code|answer|cred|^flag$/i;

@@ -1,12 +1,14 @@
 import type { FastifyRequest } from 'fastify';
 import type { GlobalAbilities } from '../../../contract/access.ts';
-import { NOT_REFUSED, UNFINISHED } from '../../../contract/audit.ts';
 import type { Endpoint } from '../../../contract/endpoint.ts';
 import { ApiError } from '../../../contract/errors.ts';
-import type { Actor } from '../../access/actor.ts';
-import { anyOf } from '../database/columns.ts';
-import type { Db } from '../database/database.ts';
-import type { Services } from '../services.ts';
+import { AUDIT_DAYS, NOT_REFUSED, UNFINISHED } from '../../../contract/people/audit.ts';
+import { shortened } from '../../../contract/text.ts';
+import { DAY_MS } from '../../../contract/units.ts';
+import type { Actor } from '../access/actor.ts';
+import { anyOf, type Db } from '../database/database.ts';
+import { schedule } from '../database/jobs.ts';
+import type { PlatformServices } from '../services.ts';
 import { type Facts, factsOfInput, factsOfReply } from './audit-facts.ts';
 import type { Route } from './routes.ts';
 
@@ -86,7 +88,7 @@ const targetOf = (grant: object) =>
 
 function inWords(facts: Facts, limit: number) {
   const text = [...facts].map(([field, values]) => `${field}: ${values.join(', ')}`).join('; ');
-  return text.length > limit ? `${text.slice(0, limit).toWellFormed()}…` : text;
+  return text.length > limit ? `${shortened(text, limit)}…` : text;
 }
 
 /**
@@ -95,7 +97,7 @@ function inWords(facts: Facts, limit: number) {
  * Every POST and every socket passes through here, unless its endpoint says `audit: false`.
  */
 export async function audited<Grant extends object, Reply>(
-  { db, now, log }: Services,
+  { db, now, log }: PlatformServices,
   route: Route,
   attempt: Attempt,
   steps: { guard: () => Promise<Grant>; work: (grant: Grant) => Reply | Promise<Reply> },
@@ -161,3 +163,8 @@ export async function audited<Grant extends object, Reply>(
     throw error;
   }
 }
+
+export const pruneAudit = schedule('prune-audit', '41 3 * * *', async ({ db, now }) => {
+  const oldest = new Date(now().getTime() - AUDIT_DAYS * DAY_MS);
+  await db.deleteFrom('auditEntries').where('at', '<', oldest).execute();
+});

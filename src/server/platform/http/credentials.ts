@@ -1,8 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { BROWSER_KEY_HEADER, browserKeyField } from '../../../contract/auth/browser-key.ts';
-import { SHOWN_USER_HEADER } from '../../../contract/auth/shown-user.ts';
 import { ApiError } from '../../../contract/errors.ts';
+import { BROWSER_KEY_HEADER, browserKeyField } from '../../../contract/people/auth/browser-key.ts';
+import { SHOWN_USER_HEADER } from '../../../contract/people/auth/shown-user.ts';
+import { ssoAddress } from '../../../contract/people/auth/sso.ts';
 import type { Config } from '../config.ts';
 
 const isHttps = (config: Config) => config.url.startsWith('https:');
@@ -80,4 +81,25 @@ export function tokenOf(config: Config, request: FastifyRequest) {
   // Without that setting apps are under `.localhost`, which shares no cookies.
   const isPlanted = config.appsUrl && sentKey && sentKey !== boundKey;
   return isPlanted || isFromAnotherPage(request.raw) ? undefined : token;
+}
+
+/** Stands in the place of a session's token. It opens nothing, so it need not be secret. */
+const UNLICENSED = 'unlicensed';
+
+/** Stops the console from sending someone with no account back to the provider in a loop. Soon they may try again. */
+export function markUnlicensed(config: Config, reply: FastifyReply) {
+  reply.setCookie(cookieName(config), UNLICENSED, { ...cookieOptions(config), maxAge: 60 });
+}
+
+/** The refusal for a caller who is not signed in. Under a parent platform it says where to go. */
+export function signedOutError(config: Config, request: FastifyRequest) {
+  const error = new ApiError('unauthenticated', 'Sign in to continue');
+  if (!config.parentUrl) return error;
+  if (request.cookies[cookieName(config)] === UNLICENSED)
+    return new ApiError('unlicensed', 'You have no account here').pointingTo({
+      returnToUrl: config.parentUrl,
+    });
+
+  const returnTo = request.headers['x-referrer']?.toString();
+  return error.pointingTo({ authorizationUrl: config.url + ssoAddress(returnTo, browserKeyOf(request)) });
 }

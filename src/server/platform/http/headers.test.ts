@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readConfig } from '../config.ts';
-import { standardHeaders } from './headers.ts';
+import { standardHeaders } from './app.ts';
 
 test.each([
   [{}, undefined],

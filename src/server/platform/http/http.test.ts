@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { blankRange } from '../../../../test/support/ranges.ts';
 import { useTestServer } from '../../../../test/support/server.ts';
-import { signOut } from '../../../contract/auth/endpoints.ts';
-import { job } from '../jobs.ts';
+import { signOut } from '../../../contract/people/auth/endpoints.ts';
+import { job } from '../database/jobs.ts';
 
 const server = useTestServer();
 

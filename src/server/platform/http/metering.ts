@@ -1,6 +1,5 @@
 // Holds every call of the API against its caller's allowances, from before its body is read until its reply is.
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Services } from '../services.ts';
 import {
   type Allowance,
   BODY_BYTES,
@@ -8,7 +7,8 @@ import {
   callerAt,
   callerOf,
   whenReplyIsOver,
-} from './allowances.ts';
+} from '../allowances.ts';
+import type { PlatformServices } from '../services.ts';
 import { tokenOf } from './credentials.ts';
 import type { Route } from './routes.ts';
 
@@ -18,7 +18,7 @@ const LARGE_BYTES = 64 * 1024;
 export const MAX_BODY_BYTES = 1024 * 1024;
 
 /** Admission says what is wrong with a token. Here its bearer is just a stranger. */
-async function findCaller({ authenticator, config }: Services, request: FastifyRequest) {
+async function findCaller({ authenticator, config }: PlatformServices, request: FastifyRequest) {
   const { ip } = request;
   try {
     const actor = await authenticator.actorFor(tokenOf(config, request));
@@ -35,7 +35,7 @@ function bodyBytesOf({ transport, endpoint }: Route, { headers }: FastifyRequest
 }
 
 /** The hooks of a route whose calls each take one of `allowance`, if it has one. */
-export function metered(services: Services, route: Route, allowance: Allowance | undefined) {
+export function metered(services: PlatformServices, route: Route, allowance: Allowance | undefined) {
   const { allowances } = services.traffic;
   const callers = new WeakMap<FastifyRequest, Caller>();
 

@@ -2,9 +2,17 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { isPublic } from '../../../contract/access.ts';
 import type { Endpoint } from '../../../contract/endpoint.ts';
 import { ApiError } from '../../../contract/errors.ts';
-import type { Services } from '../services.ts';
+import {
+  callerOf,
+  CALLS,
+  COMMANDS,
+  socketsUpTo,
+  STREAMS,
+  TRANSFERS,
+  whenReplyIsOver,
+} from '../allowances.ts';
+import type { PlatformServices } from '../services.ts';
 import { admit, keepAdmitting } from './admission.ts';
-import { CALLS, callerOf, COMMANDS, socketsUpTo, STREAMS, TRANSFERS, whenReplyIsOver } from './allowances.ts';
 import { asApiError } from './failures.ts';
 import { hasLongText, jsonInPieces } from './json-in-pieces.ts';
 import { metered } from './metering.ts';
@@ -31,7 +39,7 @@ function frameOf(message: object) {
   return frame;
 }
 
-function untilReplied(services: Services, route: Route, call: Call<Endpoint>, { raw }: FastifyReply) {
+function untilReplied(services: PlatformServices, route: Route, call: Call<Endpoint>, { raw }: FastifyReply) {
   const { connection, live } = keepAdmitting(services, route, call);
   whenReplyIsOver(call.request.raw, raw, () => connection.abort());
   return live;
@@ -39,7 +47,7 @@ function untilReplied(services: Services, route: Route, call: Call<Endpoint>, { 
 
 /** A transfer can last for hours, so it is cut off when its caller loses access. */
 function whileAdmitted(
-  services: Services,
+  services: PlatformServices,
   route: Route,
   call: Call<Endpoint>,
   reply: FastifyReply,
@@ -50,7 +58,7 @@ function whileAdmitted(
   return live;
 }
 
-export function registerRoute(app: FastifyInstance, services: Services, route: Route) {
+export function registerRoute(app: FastifyInstance, services: PlatformServices, route: Route) {
   const { endpoint } = route;
   const common = {
     method: endpoint.method,

@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Services } from '../services.ts';
+import type { PlatformServices } from '../services.ts';
 import { cookieName, cookieOptions } from './credentials.ts';
 
 /** Something that a browser keeps for the server, and can neither read nor forge. */
@@ -16,10 +16,10 @@ interface Contents {
   value: string;
 }
 
-const fullName = ({ config }: Services, { name }: SealedCookie) => `${cookieName(config)}_${name}`;
+const fullName = ({ config }: PlatformServices, { name }: SealedCookie) => `${cookieName(config)}_${name}`;
 
 export function setSealedCookie(
-  services: Services,
+  services: PlatformServices,
   reply: FastifyReply,
   cookie: SealedCookie,
   value: string,
@@ -32,7 +32,7 @@ export function setSealedCookie(
   });
 }
 
-export function readSealedCookie(services: Services, request: FastifyRequest, cookie: SealedCookie) {
+export function readSealedCookie(services: PlatformServices, request: FastifyRequest, cookie: SealedCookie) {
   const sealed = request.cookies[fullName(services, cookie)];
   if (!sealed) return undefined;
   try {
@@ -45,6 +45,6 @@ export function readSealedCookie(services: Services, request: FastifyRequest, co
   }
 }
 
-export function clearSealedCookie(services: Services, reply: FastifyReply, cookie: SealedCookie) {
+export function clearSealedCookie(services: PlatformServices, reply: FastifyReply, cookie: SealedCookie) {
   reply.clearCookie(fullName(services, cookie), cookieOptions(services.config, cookie.path));
 }

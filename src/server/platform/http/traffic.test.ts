@@ -6,11 +6,11 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { blankRange } from '../../../../test/support/ranges.ts';
 import { type TestUser, useTestServer } from '../../../../test/support/server.ts';
-import { signOut } from '../../../contract/auth/endpoints.ts';
+import { openTunnel } from '../../../contract/connect/tunnels.ts';
 import { toRequest } from '../../../contract/endpoint.ts';
-import { getOperation } from '../../../contract/operations/endpoints.ts';
-import { getRange } from '../../../contract/ranges/endpoints.ts';
-import { openTunnel } from '../../../contract/tunnels/endpoints.ts';
+import { signOut } from '../../../contract/people/auth/endpoints.ts';
+import { getRange } from '../../../contract/ranges/lifecycle/endpoints.ts';
+import { getOperation } from '../../../contract/ranges/operations/endpoints.ts';
 
 const server = useTestServer({ maxConnections: '2' });
 

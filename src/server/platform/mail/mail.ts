@@ -1,12 +1,12 @@
 import type { Db } from '../database/database.ts';
-import { type Job, job } from '../jobs.ts';
-import type { Services } from '../services.ts';
+import { job, type Job } from '../database/jobs.ts';
+import type { PlatformServices } from '../services.ts';
 import { deliver, isMailPaused, type Mail } from './smtp.ts';
 
 const PAUSED_WAIT_MS = 60_000;
 
 /** While a restore's pause lasts, all goes as it does without a mail server. */
-export const canMail = (services: Pick<Services, 'config' | 'installation'>) =>
+export const canMail = (services: Pick<PlatformServices, 'config' | 'installation'>) =>
   services.config.smtpUrl !== undefined && !isMailPaused(services);
 
 /** The queue keeps finished jobs for days, and mail carries passwords and codes, so a job holds it sealed. */
@@ -27,7 +27,7 @@ export const sendMail: Job<{ sealed: string }> = job<{ sealed: string }>(
 );
 
 /** For mail that nobody waits for. It is sent once `tx` commits, and never if that does not. */
-export const queueMail = (services: Pick<Services, 'jobs' | 'secrets'>, tx: Db, mail: Mail) =>
+export const queueMail = (services: Pick<PlatformServices, 'jobs' | 'secrets'>, tx: Db, mail: Mail) =>
   services.jobs.enqueue(tx, sendMail, { sealed: services.secrets.seal(JSON.stringify(mail)) });
 
 /** Where a mail did not go, its sender must hand over what it carried. Without a mail server, none has failed. */
@@ -37,7 +37,7 @@ export interface Delivery {
 }
 
 /** Sends while the sender waits, so call it after the commit. What may yet succeed is also left to the queue. */
-export async function mailNow(services: Services, mails: readonly Mail[]): Promise<Delivery[]> {
+export async function mailNow(services: PlatformServices, mails: readonly Mail[]): Promise<Delivery[]> {
   if (!canMail(services) || mails.length === 0) return mails.map(() => ({ sent: false }));
   const failures = await deliver(services, mails);
   await services.db.transaction().execute(async (tx) => {

@@ -1,9 +1,9 @@
 import { createTransport } from 'nodemailer';
 import pLimit from 'p-limit';
-import { isLoopback } from '../../../contract/network/addresses.ts';
+import { isLoopback } from '../../../contract/ranges/network/addresses.ts';
 import { hasCode, messageOf } from '../../../os/errors.ts';
 import type { Config } from '../config.ts';
-import type { Services } from '../services.ts';
+import type { PlatformServices } from '../services.ts';
 
 export interface Mail {
   to: string;
@@ -48,12 +48,12 @@ function failureOf(error: unknown): MailFailure {
 }
 
 /** So it is after a restore, until an operator resumes it. */
-export const isMailPaused = ({ installation }: Pick<Services, 'installation'>) =>
+export const isMailPaused = ({ installation }: Pick<PlatformServices, 'installation'>) =>
   installation.settings().paused.includes('mail');
 
 /** Hands mails to the SMTP server, and gives for each one its failure, or nothing if the server took it. */
 export async function deliver(
-  services: Pick<Services, 'config' | 'log' | 'installation'>,
+  services: Pick<PlatformServices, 'config' | 'log' | 'installation'>,
   mails: readonly Mail[],
 ) {
   if (isMailPaused(services))
@@ -83,7 +83,7 @@ export async function deliver(
 }
 
 /** Whether the SMTP server lets us in. It is told of no recipient. */
-export async function acceptsMail({ config, log }: Pick<Services, 'config' | 'log'>) {
+export async function acceptsMail({ config, log }: Pick<PlatformServices, 'config' | 'log'>) {
   const transport = connect(config);
   return transport
     .verify()

@@ -1,7 +1,7 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
 import { load } from '../../../api/query.ts';
-import { rangesQuery } from '../../../features/ranges/queries.ts';
-import { RangesPage } from '../../../features/ranges/RangesPage.tsx';
+import { RangesPage } from '../../../pages/ranges/RangesPage.tsx';
+import { rangesQuery } from '../../../ranges/lifecycle/queries.ts';
 import { listParams } from '../../../ui/list.ts';
 
 let loadedBefore = false;

@@ -1,6 +1,6 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
-import { LaunchTemplatePage } from '../../../features/templates/LaunchTemplatePage.tsx';
-import { loadTemplate } from '../../../features/templates/queries.ts';
+import { loadTemplate } from '../../../library/templates/queries.ts';
+import { LaunchTemplatePage } from '../../../pages/templates/LaunchTemplatePage.tsx';
 
 export const Route = createFileRoute('/_app/launch/$templateId')({
   async beforeLoad({ params, preload }) {

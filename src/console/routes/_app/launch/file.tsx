@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { FileRangePage } from '../../../features/range-files/FileRangePage.tsx';
+import { FileRangePage } from '../../../library/range-files/FileRangePage.tsx';
 
 export const Route = createFileRoute('/_app/launch/file')({ component: FileRangePage });

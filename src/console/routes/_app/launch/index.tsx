@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { LaunchPage } from '../../../features/launch/LaunchPage.tsx';
+import { LaunchPage } from '../../../library/launch/LaunchPage.tsx';
 
 export const Route = createFileRoute('/_app/launch/')({ component: LaunchPage });

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { IntroRangePage } from '../../../features/launch/IntroRangePage.tsx';
+import { IntroRangePage } from '../../../library/launch/IntroRangePage.tsx';
 
 export const Route = createFileRoute('/_app/launch/intro-range')({ component: IntroRangePage });

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { LudusPage } from '../../../features/imports/LudusPage.tsx';
+import { LudusPage } from '../../../exchange/imports/LudusPage.tsx';
 
 export const Route = createFileRoute('/_app/launch/ludus')({ component: LudusPage });

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { BlankRangePage } from '../../../features/launch/BlankRangePage.tsx';
+import { BlankRangePage } from '../../../library/launch/BlankRangePage.tsx';
 
 export const Route = createFileRoute('/_app/launch/new')({ component: BlankRangePage });

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { requireAbility } from '../../../features/auth/user.ts';
+import { requireAbility } from '../../../api/user.ts';
 
 export const Route = createFileRoute('/_app/launch')({ beforeLoad: requireAbility('canLaunchRanges') });

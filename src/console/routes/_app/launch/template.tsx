@@ -1,7 +1,7 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { load } from '../../../api/query.ts';
-import { PickTemplatePage } from '../../../features/templates/LaunchTemplatePage.tsx';
-import { templatesQuery } from '../../../features/templates/queries.ts';
+import { templatesQuery } from '../../../library/templates/queries.ts';
+import { PickTemplatePage } from '../../../pages/templates/LaunchTemplatePage.tsx';
 
 export const Route = createFileRoute('/_app/launch/template')({
   loader: () => load(templatesQuery),

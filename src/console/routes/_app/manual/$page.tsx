@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { ManualReader } from '../../../features/manual/ManualReader.tsx';
+import { ManualReader } from '../../../installation/manual/ManualReader.tsx';
 
 export const Route = createFileRoute('/_app/manual/$page')({ component: ManualReader });

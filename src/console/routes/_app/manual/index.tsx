@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { ManualHome } from '../../../features/manual/ManualHome.tsx';
+import { ManualHome } from '../../../installation/manual/ManualHome.tsx';
 
 export const Route = createFileRoute('/_app/manual/')({ component: ManualHome });

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { MachinePage } from '../../../features/operator/MachinePage.tsx';
+import { MachinePage } from '../../../installation/operator/MachinePage.tsx';
 
 export const Route = createFileRoute('/_app/operator/machine')({ component: MachinePage });

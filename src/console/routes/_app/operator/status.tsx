@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { StatusPage } from '../../../features/monitoring/StatusPage.tsx';
+import { StatusPage } from '../../../installation/monitoring/StatusPage.tsx';
 
 export const Route = createFileRoute('/_app/operator/status')({ component: StatusPage });

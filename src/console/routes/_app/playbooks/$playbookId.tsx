@@ -2,9 +2,9 @@ import { createFileRoute, redirect } from '@tanstack/react-router';
 import { z } from 'zod';
 import { reportFailure } from '../../../api/failures.ts';
 import { load } from '../../../api/query.ts';
-import { PlaybookPage } from '../../../features/playbooks/PlaybookPage.tsx';
-import { playbookQuery } from '../../../features/playbooks/queries.ts';
-import { wayBack } from '../../../features/playbooks/way-back.ts';
+import { PlaybookPage } from '../../../ranges/playbooks/PlaybookPage.tsx';
+import { playbookQuery } from '../../../ranges/playbooks/queries.ts';
+import { wayBack } from '../../../ranges/playbooks/way-back.ts';
 
 const text = z.string().optional().catch(undefined);
 

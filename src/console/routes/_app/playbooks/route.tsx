@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { requirePlaybooks } from '../../../features/playbooks/guard.ts';
+import { requirePlaybooks } from '../../../ranges/playbooks/guard.ts';
 
 export const Route = createFileRoute('/_app/playbooks')({ beforeLoad: requirePlaybooks });

@@ -1,8 +1,8 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { load } from '../../../api/query.ts';
-import { CreateScenarioPage } from '../../../features/scenarios/CreateScenarioPage.tsx';
-import { scenariosQuery } from '../../../features/scenarios/queries.ts';
-import { scenarioSearch } from '../../../features/scenarios/scenario-search.ts';
+import { CreateScenarioPage } from '../../../exercises/scenarios/CreateScenarioPage.tsx';
+import { scenariosQuery } from '../../../exercises/scenarios/queries.ts';
+import { scenarioSearch } from '../../../exercises/scenarios/scenario-search.ts';
 
 export const Route = createFileRoute('/_app/scenarios/create')({
   validateSearch: scenarioSearch,

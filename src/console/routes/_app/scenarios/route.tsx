@@ -1,5 +1,5 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { requireAbility } from '../../../features/auth/user.ts';
+import { requireAbility } from '../../../api/user.ts';
 
 export const Route = createFileRoute('/_app/scenarios')({
   beforeLoad: requireAbility('canViewTeamSimScenarios'),

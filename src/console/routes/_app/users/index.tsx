@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { UsersPage } from '../../../features/users/UsersPage.tsx';
+import { UsersPage } from '../../../people/users/UsersPage.tsx';
 
 export const Route = createFileRoute('/_app/users/')({ component: UsersPage });

@@ -12,6 +12,7 @@ import eventPauses from './event-pauses.ts';
 import eventVersions from './event-versions.ts';
 import events from './events.ts';
 import fairScoring from './fair-scoring.ts';
+import hosts from './hosts.ts';
 import imageImports from './image-imports.ts';
 import launchValues from './launch-values.ts';
 import malwareRanges from './malware-ranges.ts';
@@ -63,4 +64,5 @@ export const migrations: Record<string, string> = {
   malwareRanges,
   unreachableSystems,
   awsLosses,
+  hosts,
 };

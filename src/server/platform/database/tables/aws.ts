@@ -1,7 +1,17 @@
 import type { Generated, Selectable } from 'kysely';
-import type { AwsRegion } from '../../../../contract/aws/entities.ts';
+import type { AwsRegion } from '../../../../contract/hosts/aws/entities.ts';
+import type { HostCapabilities, HostKind } from '../../../../contract/hosts/hosting.ts';
+import type { Json } from '../database.ts';
 
 export interface AwsTables {
+  hosts: {
+    id: string;
+    kind: HostKind;
+    name: string;
+    organisationId: string | null;
+    capabilities: Json<HostCapabilities>;
+  };
+  hostGrants: { organisationId: string; hostId: string };
   awsSetups: {
     organisationId: string;
     externalId: string;

@@ -1,8 +1,10 @@
 import type { Generated, Selectable } from 'kysely';
+import type { ImportContents, ImportStatus } from '../../../../contract/ranges/images/imports.ts';
+import type { Hardware } from '../../../../contract/ranges/systems/virtual-machines.ts';
 import type { CapturePurpose } from '../../../../engine/desired.ts';
-import type { Blueprint, BlueprintSubnet, BlueprintSystem } from '../../../features/ranges/blueprint.ts';
-import type { Json, OptionalJson } from '../columns.ts';
-import type { StoredApp } from './apps.ts';
+import type { Json, OptionalJson } from '../database.ts';
+import type { Blueprint, BlueprintSubnet, BlueprintSystem } from './blueprint.ts';
+import type { StoredApp } from './range-parts.ts';
 
 /** What a full snapshot needs to bring back a system that was deleted since. */
 export interface SnapshotContents {
@@ -31,6 +33,10 @@ interface TemplateColumns {
   ownerId: string | null;
   createdAt: Generated<Date>;
 }
+
+export type TemplateRow = Selectable<TemplateColumns>;
+
+export type ImportRow = Selectable<CaptureTables['imageImports']>;
 
 export interface CaptureTables {
   savedDisks: {
@@ -100,6 +106,22 @@ export interface CaptureTables {
   };
   /** `delivered` stays set when the recipient deletes their copy, so that it is not made again. */
   templateShares: { templateId: string; email: string; delivered: Generated<boolean>; copyId: string | null };
+  imageImports: {
+    /** Also the id of the custom image that it makes. */
+    id: string;
+    organisationId: string;
+    createdBy: string | null;
+    name: string;
+    description: string;
+    contents: ImportContents;
+    /** What was chosen, and after success all of it. */
+    hardware: Json<Partial<Hardware>>;
+    /** Null once it has ended. */
+    fileId: string | null;
+    host: string;
+    diskId: string;
+    status: Generated<ImportStatus>;
+    failure: string | null;
+    endedAt: Date | null;
+  };
 }
-
-export type TemplateRow = Selectable<TemplateColumns>;

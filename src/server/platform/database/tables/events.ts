@@ -1,7 +1,47 @@
 import type { Generated, GeneratedAlways, Selectable } from 'kysely';
+import type { PlantingStatus } from '../../../../contract/exercises/team-ranges/entities.ts';
 import type { ScenarioOriginColumns } from './scenarios.ts';
 import type { EventControlColumns, FlagRuleColumns } from './scoring.ts';
-import type { EventRangeColumns, TeamLaunchColumns } from './team-ranges.ts';
+
+interface EventRangeColumns {
+  selfLaunch: Generated<boolean>;
+  selfReset: Generated<boolean>;
+  rangeInternet: Generated<boolean>;
+  /** How long before the start every team's range is launched. Null for no schedule. */
+  launchLeadMinutes: number | null;
+  /** The region that new ranges go to. Null for the template's usual host. */
+  rangeHost: string | null;
+  rehearsalRangeId: string | null;
+}
+
+interface TeamLaunchColumns {
+  launchQueuedAt: Date | null;
+  /** Why the last queued launch did not begin. */
+  launchRefusal: string | null;
+  launchedFor: Date | null;
+}
+
+export interface RangeTeamColumns {
+  eventId: string | null;
+  teamId: string | null;
+  /** Follows the event's `closesAt`. Auto-off counts from there at the earliest. */
+  eventEndsAt: Date | null;
+  /** As its event did at the launch. It keeps the Internet switch off, also once the event is gone. */
+  containsMalware: Generated<boolean>;
+}
+
+interface Planting {
+  rangeId: string;
+  flagId: string;
+  address: string;
+  sealedConfig: string;
+  revision: Generated<number>;
+  operationId: string;
+  systemId: string | null;
+  diskGeneration: number | null;
+  failure: string | null;
+  output: Generated<string>;
+}
 
 type AddedEventColumns = EventControlColumns & EventRangeColumns & ScenarioOriginColumns;
 
@@ -10,7 +50,13 @@ interface TeamAndFlag {
   flagId: string;
 }
 
+export type EventRow = Selectable<EventTables['events']>;
+export type TeamRow = Selectable<EventTables['teams']>;
+
 export interface EventTables {
+  plantings: Planting;
+  /** A view. The target is the system that has the address now. */
+  plantingStates: Planting & { targetId: string | null; targetName: string | null; status: PlantingStatus };
   events: AddedEventColumns & {
     id: string;
     organisationId: string;
@@ -89,6 +135,3 @@ export interface EventTables {
   };
   attackTechniques: { id: string; name: string; tactics: string[] };
 }
-
-export type EventRow = Selectable<EventTables['events']>;
-export type TeamRow = Selectable<EventTables['teams']>;

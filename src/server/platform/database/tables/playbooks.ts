@@ -1,6 +1,6 @@
 import type { Generated, GeneratedAlways } from 'kysely';
-import type { JobStatus, Playbook } from '../../../../contract/playbooks/entities.ts';
-import type { Json } from '../columns.ts';
+import type { JobStatus, Playbook } from '../../../../contract/ranges/playbooks/entities.ts';
+import type { Json } from '../database.ts';
 
 /** What a system runs at launch. It needs no catalog, so it outlives its entry there and crosses organisations. */
 export interface LaunchPlaybook {

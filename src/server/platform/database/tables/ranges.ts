@@ -1,14 +1,14 @@
 import type { ColumnType, Generated, Selectable } from 'kysely';
 import type { RangePermission } from '../../../../contract/access.ts';
-import type { FirewallRule } from '../../../../contract/network/rules.ts';
-import type { Progress } from '../../../../contract/operations/entities.ts';
-import type { ScriptResult, ScriptType } from '../../../../contract/systems/entities.ts';
-import type { SystemState } from '../../../../contract/systems/states.ts';
-import type { SystemKind } from '../../../../contract/systems/virtual-machines.ts';
-import type { Json, OptionalJson } from '../columns.ts';
+import type { FirewallRule } from '../../../../contract/ranges/network/rules.ts';
+import type { Progress } from '../../../../contract/ranges/operations/entities.ts';
+import type { ScriptResult, ScriptType } from '../../../../contract/ranges/systems/entities.ts';
+import type { SystemState } from '../../../../contract/ranges/systems/states.ts';
+import type { SystemKind } from '../../../../contract/ranges/systems/virtual-machines.ts';
+import type { Json, OptionalJson } from '../database.ts';
+import type { RangeTeamColumns } from './events.ts';
 import type { LaunchPlaybook } from './playbooks.ts';
-import type { StoredCredentials, VpnDns } from './settings.ts';
-import type { RangeTeamColumns } from './team-ranges.ts';
+import type { StoredCredentials, VpnDns } from './range-parts.ts';
 
 /** What lets requests and the engine write one row without undoing each other. */
 interface Reconciled {

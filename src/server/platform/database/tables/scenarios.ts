@@ -1,6 +1,10 @@
 import type { Generated, Selectable } from 'kysely';
-import type { Difficulty, ScenarioType, SuggestedLab } from '../../../../contract/scenarios/entities.ts';
-import type { OptionalJson } from '../columns.ts';
+import type {
+  Difficulty,
+  ScenarioType,
+  SuggestedLab,
+} from '../../../../contract/exercises/scenarios/entities.ts';
+import type { OptionalJson } from '../database.ts';
 
 /** The organisation that owns the public scenarios and their templates. It never has a member. */
 export const PUBLIC_ORGANISATION = 'public';

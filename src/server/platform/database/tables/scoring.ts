@@ -1,7 +1,8 @@
 import type { ColumnType, Generated } from 'kysely';
-import type { Decay, FlagKind, Hint } from '../../../../contract/flags/rules.ts';
-import type { Pause, RoundOutcome, Score } from '../../../../contract/scoring/entities.ts';
-import type { Json, OptionalJson } from '../columns.ts';
+import type { Decay, FlagKind, Hint } from '../../../../contract/exercises/flags/rules.ts';
+import type { RunStatus } from '../../../../contract/exercises/injects/entities.ts';
+import type { Pause, RoundOutcome, Score } from '../../../../contract/exercises/scoring/entities.ts';
+import type { Json, OptionalJson } from '../database.ts';
 
 export interface FlagRuleColumns {
   kind: Generated<FlagKind>;
@@ -68,4 +69,30 @@ export interface ScoringTables {
     checkedAt: Date;
   };
   frozenBoards: { eventId: string; frozenAt: Date; board: Json<StoredBoard> };
+  checkResults: { teamId: string; flagId: string; outcome: RoundOutcome; reason: string; checkedAt: Date };
+  injects: {
+    id: string;
+    listId: string;
+    position: number;
+    name: string;
+    minute: number | null;
+    announcement: string;
+    sealedAction: string | null;
+    firedAt: Date | null;
+  };
+  injectRuns: {
+    injectId: string;
+    teamId: string;
+    status: RunStatus;
+    reason: Generated<string>;
+    output: Generated<string>;
+    playbookJobId: string | null;
+    /** Where it last began, and on which disk. */
+    address: string | null;
+    systemId: string | null;
+    diskGeneration: number | null;
+    /** It had run before, on a disk that is gone. */
+    again: Generated<boolean>;
+    changedAt: Date;
+  };
 }

@@ -1,8 +1,8 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { load } from '../../../../api/query.ts';
-import { CreateEventPage } from '../../../../features/events/CreateEventPage.tsx';
-import { scenariosQuery } from '../../../../features/scenarios/queries.ts';
-import { scenarioSearch } from '../../../../features/scenarios/scenario-search.ts';
+import { scenariosQuery } from '../../../../exercises/scenarios/queries.ts';
+import { scenarioSearch } from '../../../../exercises/scenarios/scenario-search.ts';
+import { CreateEventPage } from '../../../../pages/events/CreateEventPage.tsx';
 
 export const Route = createFileRoute('/_app/events/a/create')({
   validateSearch: scenarioSearch,

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { ImportEventPage } from '../../../../features/imports/ImportEventPage.tsx';
+import { ImportEventPage } from '../../../../exchange/imports/ImportEventPage.tsx';
 
 export const Route = createFileRoute('/_app/events/a/import')({ component: ImportEventPage });

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { ManageEventsPage } from '../../../../features/events/ManageEventsPage.tsx';
+import { ManageEventsPage } from '../../../../pages/events/ManageEventsPage.tsx';
 
 export const Route = createFileRoute('/_app/events/a/')({ component: ManageEventsPage });

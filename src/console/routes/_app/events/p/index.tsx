@@ -1,5 +1,5 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
-import { MyEventsPage } from '../../../../features/events/MyEventsPage.tsx';
+import { MyEventsPage } from '../../../../exercises/events/MyEventsPage.tsx';
 
 export const Route = createFileRoute('/_app/events/p/')({
   // A parent platform's users find their team's range in the range list.

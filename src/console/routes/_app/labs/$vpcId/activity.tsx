@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { ActivityPage } from '../../../../features/operations/ActivityPage.tsx';
-import { requireRange } from '../../../../features/ranges/queries.ts';
+import { requireRange } from '../../../../ranges/lifecycle/queries.ts';
+import { ActivityPage } from '../../../../ranges/operations/ActivityPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/activity')({
   beforeLoad: requireRange((range) => range.abilities.canView),

@@ -1,5 +1,5 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { Documents } from '../../../../features/documents/Documents.tsx';
+import { Documents } from '../../../../ranges/documents/Documents.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/docs/$')({
   component: function RangeDocuments() {

@@ -1,5 +1,5 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
-import { loadRange } from '../../../../features/ranges/queries.ts';
+import { loadRange } from '../../../../ranges/lifecycle/queries.ts';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/')({
   async beforeLoad({ params }) {

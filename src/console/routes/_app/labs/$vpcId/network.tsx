@@ -1,7 +1,7 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { NetworkPage } from '../../../../features/network/NetworkPage.tsx';
-import { questionSearch } from '../../../../features/network/question.ts';
-import { requireRange } from '../../../../features/ranges/queries.ts';
+import { requireRange } from '../../../../ranges/lifecycle/queries.ts';
+import { NetworkPage } from '../../../../ranges/network/NetworkPage.tsx';
+import { questionSearch } from '../../../../ranges/network/question.ts';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/network')({
   validateSearch: questionSearch,

@@ -1,8 +1,10 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { loadRange } from '../../../../features/ranges/queries.ts';
-import { RangeLayout } from '../../../../features/ranges/RangeLayout.tsx';
+import { load } from '../../../../api/query.ts';
+import { hostingQuery } from '../../../../hosts/hosting/queries.ts';
+import { loadRange } from '../../../../ranges/lifecycle/queries.ts';
+import { RangeLayout } from '../../../../ranges/lifecycle/RangeLayout.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId')({
-  loader: ({ params }) => loadRange(params.vpcId),
+  loader: async ({ params }) => (await Promise.all([loadRange(params.vpcId), load(hostingQuery)]))[0],
   component: RangeLayout,
 });

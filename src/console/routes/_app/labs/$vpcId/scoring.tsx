@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { requireRange } from '../../../../features/ranges/queries.ts';
-import { RangeScoringPage } from '../../../../features/team-ranges/RangeScoringPage.tsx';
+import { RangeScoringPage } from '../../../../exercises/team-ranges/RangeScoringPage.tsx';
+import { requireRange } from '../../../../ranges/lifecycle/queries.ts';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/scoring')({
   beforeLoad: requireRange((range) => range.Scoring === true),

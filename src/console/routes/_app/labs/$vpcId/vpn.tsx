@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { VpnPage } from '../../../../features/vpn/VpnPage.tsx';
+import { VpnPage } from '../../../../ranges/vpn/VpnPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/vpn')({ component: VpnPage });

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { OrganisationPage } from '../../../../features/operator/OrganisationPage.tsx';
+import { OrganisationPage } from '../../../../installation/operator/OrganisationPage.tsx';
 
 export const Route = createFileRoute('/_app/operator/organisations/$id')({ component: OrganisationPage });

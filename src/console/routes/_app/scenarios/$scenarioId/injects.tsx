@@ -1,5 +1,5 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { ScenarioInjectsPage } from '../../../../features/injects/ScenarioInjectsPage.tsx';
+import { ScenarioInjectsPage } from '../../../../exercises/injects/ScenarioInjectsPage.tsx';
 
 export const Route = createFileRoute('/_app/scenarios/$scenarioId/injects')({
   component: ScenarioInjectsPage,

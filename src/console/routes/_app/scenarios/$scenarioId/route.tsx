@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { loadScenario } from '../../../../features/scenarios/queries.ts';
-import { ScenarioLayout } from '../../../../features/scenarios/ScenarioLayout.tsx';
+import { loadScenario } from '../../../../exercises/scenarios/queries.ts';
+import { ScenarioLayout } from '../../../../pages/scenarios/ScenarioLayout.tsx';
 
 export const Route = createFileRoute('/_app/scenarios/$scenarioId')({
   loader: ({ params }) => loadScenario(params.scenarioId),

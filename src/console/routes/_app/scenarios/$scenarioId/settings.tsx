@@ -1,5 +1,5 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { ScenarioSettingsPage } from '../../../../features/scenarios/ScenarioSettingsPage.tsx';
+import { ScenarioSettingsPage } from '../../../../exercises/scenarios/ScenarioSettingsPage.tsx';
 
 export const Route = createFileRoute('/_app/scenarios/$scenarioId/settings')({
   component: ScenarioSettingsPage,

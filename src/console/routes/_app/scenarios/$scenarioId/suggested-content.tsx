@@ -1,6 +1,6 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
-import { SuggestedContentPage } from '../../../../features/scenarios/SuggestedContentPage.tsx';
-import { suggestsLabs } from '../../../../features/scenarios/suggests-labs.ts';
+import { SuggestedContentPage } from '../../../../exercises/scenarios/SuggestedContentPage.tsx';
+import { suggestsLabs } from '../../../../exercises/scenarios/suggests-labs.ts';
 
 export const Route = createFileRoute('/_app/scenarios/$scenarioId/suggested-content')({
   beforeLoad({ context, params }) {

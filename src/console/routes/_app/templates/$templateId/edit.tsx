@@ -1,6 +1,6 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
-import { EditTemplatePage } from '../../../../features/templates/EditTemplatePage.tsx';
-import { loadTemplate } from '../../../../features/templates/queries.ts';
+import { EditTemplatePage } from '../../../../library/templates/EditTemplatePage.tsx';
+import { loadTemplate } from '../../../../library/templates/queries.ts';
 
 export const Route = createFileRoute('/_app/templates/$templateId/edit')({
   async beforeLoad({ params, preload }) {

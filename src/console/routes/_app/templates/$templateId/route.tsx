@@ -1,6 +1,6 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
-import { loadTemplate } from '../../../../features/templates/queries.ts';
-import { TemplateLayout } from '../../../../features/templates/TemplateLayout.tsx';
+import { loadTemplate } from '../../../../library/templates/queries.ts';
+import { TemplateLayout } from '../../../../pages/templates/TemplateLayout.tsx';
 
 export const Route = createFileRoute('/_app/templates/$templateId')({
   async beforeLoad({ params, preload }) {

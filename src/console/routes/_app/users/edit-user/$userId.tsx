@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { EditUserPage } from '../../../../features/users/EditUserPage.tsx';
+import { EditUserPage } from '../../../../pages/users/EditUserPage.tsx';
 
 export const Route = createFileRoute('/_app/users/edit-user/$userId')({ component: EditUserPage });

@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { Documents } from '../../../../../features/documents/Documents.tsx';
-import { BRIEF_WORDING } from '../../../../../features/documents/wording.ts';
+import { Documents } from '../../../../../ranges/documents/Documents.tsx';
+import { BRIEF_WORDING } from '../../../../../ranges/documents/wording.ts';
 
 export const Route = createFileRoute('/_app/events/a/$eventId/docs/$')({
   component: function EventDocuments() {

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { EventFlagsPage } from '../../../../../features/events/EventFlagsPage.tsx';
+import { EventFlagsPage } from '../../../../../pages/events/EventFlagsPage.tsx';
 
 export const Route = createFileRoute('/_app/events/a/$eventId/flags')({ component: EventFlagsPage });

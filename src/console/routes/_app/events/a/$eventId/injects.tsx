@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { EventInjectsPage } from '../../../../../features/injects/EventInjectsPage.tsx';
+import { EventInjectsPage } from '../../../../../exercises/injects/EventInjectsPage.tsx';
 
 export const Route = createFileRoute('/_app/events/a/$eventId/injects')({ component: EventInjectsPage });

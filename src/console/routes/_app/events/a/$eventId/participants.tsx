@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { ParticipantsPage } from '../../../../../features/teams/ParticipantsPage.tsx';
+import { ParticipantsPage } from '../../../../../pages/events/ParticipantsPage.tsx';
 
 export const Route = createFileRoute('/_app/events/a/$eventId/participants')({ component: ParticipantsPage });

@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { AdminLayout } from '../../../../../features/events/AdminLayout.tsx';
-import { loadEvent } from '../../../../../features/events/queries.ts';
+import { loadEvent } from '../../../../../exercises/events/queries.ts';
+import { AdminLayout } from '../../../../../pages/events/AdminLayout.tsx';
 
 export const Route = createFileRoute('/_app/events/a/$eventId')({
   loader: ({ params }) => loadEvent(params.eventId, '/events/a'),

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { EventSettingsPage } from '../../../../../features/events/EventSettingsPage.tsx';
+import { EventSettingsPage } from '../../../../../exercises/events/EventSettingsPage.tsx';
 
 export const Route = createFileRoute('/_app/events/a/$eventId/settings')({ component: EventSettingsPage });

@@ -1,5 +1,5 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { AnnouncementsPage } from '../../../../../features/injects/Announcements.tsx';
+import { AnnouncementsPage } from '../../../../../exercises/injects/Announcements.tsx';
 
 export const Route = createFileRoute('/_app/events/p/$eventId/announcements')({
   component: AnnouncementsPage,

@@ -1,8 +1,8 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { Documents } from '../../../../../features/documents/Documents.tsx';
-import { BRIEF_WORDING } from '../../../../../features/documents/wording.ts';
-import { OnceStarted } from '../../../../../features/events/OnceStarted.tsx';
-import { EventTakeaways } from '../../../../../features/scenarios/EventTakeaways.tsx';
+import { OnceStarted } from '../../../../../exercises/events/OnceStarted.tsx';
+import { EventTakeaways } from '../../../../../exercises/scenarios/EventTakeaways.tsx';
+import { Documents } from '../../../../../ranges/documents/Documents.tsx';
+import { BRIEF_WORDING } from '../../../../../ranges/documents/wording.ts';
 
 export const Route = createFileRoute('/_app/events/p/$eventId/docs/$')({
   component: function EventDocuments() {

@@ -1,7 +1,7 @@
 import { createFileRoute, redirect } from '@tanstack/react-router';
 import { load } from '../../../../../api/query.ts';
-import { loadEvent } from '../../../../../features/events/queries.ts';
-import { ownRangeQuery } from '../../../../../features/team-ranges/queries.ts';
+import { loadEvent } from '../../../../../exercises/events/queries.ts';
+import { ownRangeQuery } from '../../../../../exercises/team-ranges/queries.ts';
 
 export const Route = createFileRoute('/_app/events/p/$eventId/')({
   async loader({ params }) {

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { TeamReportPage } from '../../../../../features/reports/TeamReportPage.tsx';
+import { TeamReportPage } from '../../../../../exercises/reports/TeamReportPage.tsx';
 
 export const Route = createFileRoute('/_app/events/p/$eventId/report')({ component: TeamReportPage });

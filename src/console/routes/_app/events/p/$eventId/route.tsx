@@ -1,8 +1,8 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { load } from '../../../../../api/query.ts';
-import { ParticipantLayout } from '../../../../../features/events/ParticipantLayout.tsx';
-import { loadEvent } from '../../../../../features/events/queries.ts';
-import { ownRangeQuery } from '../../../../../features/team-ranges/queries.ts';
+import { loadEvent } from '../../../../../exercises/events/queries.ts';
+import { ownRangeQuery } from '../../../../../exercises/team-ranges/queries.ts';
+import { ParticipantLayout } from '../../../../../pages/events/ParticipantLayout.tsx';
 
 export const Route = createFileRoute('/_app/events/p/$eventId')({
   async loader({ params }) {

@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { OnceStarted } from '../../../../../features/events/OnceStarted.tsx';
-import { Tasks } from '../../../../../features/scoring/Tasks.tsx';
+import { OnceStarted } from '../../../../../exercises/events/OnceStarted.tsx';
+import { Tasks } from '../../../../../exercises/scoring/Tasks.tsx';
 
 export const Route = createFileRoute('/_app/events/p/$eventId/tasks')({
   component: () => (

@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { AddRangeUsersPage } from '../../../../../features/permissions/AddRangeUsersPage.tsx';
-import { requireRange } from '../../../../../features/ranges/queries.ts';
+import { AddRangeUsersPage } from '../../../../../pages/ranges/AddRangeUsersPage.tsx';
+import { requireRange } from '../../../../../ranges/lifecycle/queries.ts';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/permissions/add-users')({
   beforeLoad: requireRange((range) => range.abilities.canEditPermissions),

@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { requireRange } from '../../../../../features/ranges/queries.ts';
-import { SettingsLayout } from '../../../../../features/ranges/SettingsLayout.tsx';
+import { requireRange } from '../../../../../ranges/lifecycle/queries.ts';
+import { SettingsLayout } from '../../../../../ranges/lifecycle/SettingsLayout.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/settings')({
   beforeLoad: requireRange((range) => range.abilities.canEdit),

@@ -1,8 +1,8 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { load } from '../../../../../api/query.ts';
-import { requireRange } from '../../../../../features/ranges/queries.ts';
-import { templatesQuery } from '../../../../../features/templates/queries.ts';
-import { TemplateRangePage } from '../../../../../features/templates/TemplateRangePage.tsx';
+import { templatesQuery } from '../../../../../library/templates/queries.ts';
+import { TemplateRangePage } from '../../../../../library/templates/TemplateRangePage.tsx';
+import { requireRange } from '../../../../../ranges/lifecycle/queries.ts';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/settings/template')({
   beforeLoad: requireRange((range) => range.abilities.canTemplate),

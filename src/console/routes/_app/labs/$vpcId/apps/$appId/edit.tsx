@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { EditAppPage } from '../../../../../../features/apps/AppFormPage.tsx';
-import { requireRange } from '../../../../../../features/ranges/queries.ts';
+import { EditAppPage } from '../../../../../../ranges/apps/AppFormPage.tsx';
+import { requireRange } from '../../../../../../ranges/lifecycle/queries.ts';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/apps/$appId/edit')({
   beforeLoad: ({ params }) => requireRange((range) => range.abilities.canEdit)({ params }),

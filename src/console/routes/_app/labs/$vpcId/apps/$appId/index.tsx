@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { AppPage } from '../../../../../../features/apps/AppPage.tsx';
+import { AppPage } from '../../../../../../ranges/apps/AppPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/apps/$appId/')({ component: AppPage });

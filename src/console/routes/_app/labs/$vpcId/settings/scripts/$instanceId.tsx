@@ -1,7 +1,7 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { load } from '../../../../../../api/query.ts';
-import { scriptsQuery } from '../../../../../../features/scripts/queries.ts';
-import { ScriptEditorPage } from '../../../../../../features/scripts/ScriptEditorPage.tsx';
+import { scriptsQuery } from '../../../../../../ranges/scripts/queries.ts';
+import { ScriptEditorPage } from '../../../../../../ranges/scripts/ScriptEditorPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/settings/scripts/$instanceId')({
   loader: ({ params }) => load(scriptsQuery(params.vpcId)),

@@ -1,7 +1,7 @@
 import { createFileRoute } from '@tanstack/react-router';
 import { load } from '../../../../../../api/query.ts';
-import { scriptsQuery } from '../../../../../../features/scripts/queries.ts';
-import { ScriptsPage } from '../../../../../../features/scripts/ScriptsPage.tsx';
+import { scriptsQuery } from '../../../../../../ranges/scripts/queries.ts';
+import { ScriptsPage } from '../../../../../../ranges/scripts/ScriptsPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/settings/scripts/')({
   loader: ({ params }) => load(scriptsQuery(params.vpcId)),

@@ -1,5 +1,5 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { SubnetPage } from '../../../../../../features/network/SubnetPage.tsx';
+import { SubnetPage } from '../../../../../../ranges/network/SubnetPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/settings/subnets/$subnetId')({
   component: SubnetPage,

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { SubnetsPage } from '../../../../../../features/network/SubnetsPage.tsx';
+import { SubnetsPage } from '../../../../../../ranges/network/SubnetsPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/settings/subnets/')({ component: SubnetsPage });

@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { CredentialsPage } from '../../../../../../features/credentials/CredentialsPage.tsx';
-import { requireRange } from '../../../../../../features/ranges/queries.ts';
+import { CredentialsPage } from '../../../../../../ranges/credentials/CredentialsPage.tsx';
+import { requireRange } from '../../../../../../ranges/lifecycle/queries.ts';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/systems/$instanceId/credentials')({
   beforeLoad: requireRange((range) => range.abilities.canView),

@@ -1,5 +1,5 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { SystemOverviewPage } from '../../../../../../features/systems/SystemOverviewPage.tsx';
+import { SystemOverviewPage } from '../../../../../../pages/systems/SystemOverviewPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/systems/$instanceId/')({
   component: SystemOverviewPage,

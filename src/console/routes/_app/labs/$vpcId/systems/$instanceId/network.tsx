@@ -1,6 +1,6 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { requireRange } from '../../../../../../features/ranges/queries.ts';
-import { InterfacesPage } from '../../../../../../features/systems/InterfacesPage.tsx';
+import { requireRange } from '../../../../../../ranges/lifecycle/queries.ts';
+import { InterfacesPage } from '../../../../../../ranges/systems/InterfacesPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/systems/$instanceId/network')({
   beforeLoad: requireRange((range) => range.abilities.canView),

@@ -1,4 +1,4 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { SystemLayout } from '../../../../../../features/systems/SystemLayout.tsx';
+import { SystemLayout } from '../../../../../../pages/systems/SystemLayout.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/systems/$instanceId')({ component: SystemLayout });

@@ -1,7 +1,7 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { requirePlaybooks } from '../../../../../../../features/playbooks/guard.ts';
-import { SystemPlaybooksLayout } from '../../../../../../../features/playbooks/SystemPlaybooksLayout.tsx';
-import { requireRange } from '../../../../../../../features/ranges/queries.ts';
+import { requireRange } from '../../../../../../../ranges/lifecycle/queries.ts';
+import { requirePlaybooks } from '../../../../../../../ranges/playbooks/guard.ts';
+import { SystemPlaybooksLayout } from '../../../../../../../ranges/playbooks/SystemPlaybooksLayout.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/systems/$instanceId/playbooks')({
   beforeLoad(where) {

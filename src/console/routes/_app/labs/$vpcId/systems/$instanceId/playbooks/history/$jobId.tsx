@@ -1,5 +1,5 @@
 import { createFileRoute } from '@tanstack/react-router';
-import { JobPage } from '../../../../../../../../features/playbooks/JobPage.tsx';
+import { JobPage } from '../../../../../../../../ranges/playbooks/JobPage.tsx';
 
 export const Route = createFileRoute('/_app/labs/$vpcId/systems/$instanceId/playbooks/history/$jobId')({
   component: JobPage,

@@ -1,0 +1,3 @@
+import type { User } from '../../api/user.ts';
+
+export const suggestsLabs = (user: User) => user.Features.suggestedLabs && user.Platform === 'parent';

@@ -1,7 +1,0 @@
-import { listTechniques } from '../../../contract/flags/techniques.ts';
-import { apiQuery } from '../../api/query.ts';
-
-export const techniquesQuery = {
-  ...apiQuery(listTechniques, {}, { topics: [{ topic: 'techniques' }], poll: 'slow' }),
-  staleTime: Infinity,
-};

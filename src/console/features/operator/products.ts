@@ -1,9 +1,0 @@
-import type { Product } from '../../../contract/auth/endpoints.ts';
-
-export const productNames: Record<Product, string> = {
-  community: 'Community',
-  pro: 'Professional',
-  enterprise: 'Enterprise',
-};
-
-export const productChoices = Object.entries(productNames).map(([value, label]) => ({ value, label }));

@@ -1,9 +1,0 @@
-import type { Problem } from '../../../contract/fields.ts';
-import type { Range } from '../../../contract/ranges/entities.ts';
-import { captureProblem } from '../../../contract/snapshots/entities.ts';
-
-/** Why the disks of a whole range cannot be saved now. */
-export function rangeCaptureProblem(range: Range): Problem {
-  const failed = range.Systems.find(({ State }) => State === 'launch failed');
-  return failed && `${failed.Name}: ${captureProblem(failed.State)}`;
-}
