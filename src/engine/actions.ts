@@ -1,15 +1,17 @@
-// Plans and runs the actions of an event's injects.
-import { messageOf } from '../os/errors.ts';
+import type { Duplex } from 'node:stream';
+import { messageOf, PortClosedError } from '../os/errors.ts';
 import type { DesiredAction, DesiredRange, DesiredSystem } from './desired.ts';
 import { readHostKey } from './host-keys.ts';
 import { HostUnavailableError, type ObservedSystem, type Provider } from './provider.ts';
 import { runScript } from './scripts.ts';
-import { rootTargetOf } from './ssh.ts';
+import { KILL_LIMIT_MS, rootTargetOf } from './ssh.ts';
 import type { ActionOutcome, Store } from './store.ts';
 
 export type ActionStep =
   | { do: 'runAction'; action: DesiredAction }
   | { do: 'endAction'; action: DesiredAction; outcome?: ActionOutcome };
+
+const SSH_PORT = 22;
 
 const INTERRUPTED = {
   status: 'failed',
@@ -47,11 +49,12 @@ interface Context {
   signal: AbortSignal;
 }
 
+type Script = NonNullable<DesiredAction['script']>;
+
 async function outcomeOf(
   { store, provider, range, signal }: Context,
   system: DesiredSystem,
-  address: string,
-  script: NonNullable<DesiredAction['script']>,
+  { address, script, connection }: { address: string; script: Script; connection: Duplex },
 ): Promise<ActionOutcome> {
   try {
     const target = rootTargetOf(range, system, address);
@@ -60,7 +63,7 @@ async function outcomeOf(
     if (target.hostPublicKey !== system.hostPublicKey)
       await store.recordHostKey(system, target.hostPublicKey);
     const { exitCode, output } = await runScript(
-      provider,
+      { machine: provider.machine, dial: () => Promise.resolve(connection) },
       target,
       { ...script, variables: range.variables },
       { signal, log() {} },
@@ -69,16 +72,42 @@ async function outcomeOf(
       ? { status: 'done', output }
       : { status: 'failed', reason: `The script ended with exit code ${exitCode}`, output };
   } catch (error) {
-    // Only the connecting fails in this way, so nothing has run.
-    if (error instanceof HostUnavailableError) return { status: 'waiting', reason: error.message };
     return signal.aborted ? INTERRUPTED : { status: 'failed', reason: messageOf(error) };
   }
 }
 
+/** A script begins only once its system has been reached. Until then, only a closed port is the team's doing. */
 export async function runAction(context: Context, system: DesiredSystem, action: DesiredAction) {
-  await context.store.beginAction(system, action);
-  if (!action.script) return;
-  const outcome = await outcomeOf(context, system, action.address, action.script);
-  await context.store.recordAction(system, action, outcome);
-  if (outcome.status === 'waiting') throw new HostUnavailableError(outcome.reason);
+  const { store, provider, range, signal } = context;
+  const { address, script } = action;
+  if (!script) return store.beginAction(system, action);
+
+  let connection: Duplex;
+  try {
+    connection = (await provider.dial(range.id, address, SSH_PORT)).on('error', () => {});
+  } catch (error) {
+    const status = error instanceof PortClosedError ? 'failed' : 'waiting';
+    await store.recordAction(system, action, { status, reason: messageOf(error) });
+    if (status === 'waiting') throw new HostUnavailableError(messageOf(error));
+    return undefined;
+  }
+  try {
+    if (signal.aborted) return undefined;
+    await store.beginAction(system, action);
+    return await store.recordAction(
+      system,
+      action,
+      await outcomeOf(context, system, { address, script, connection }),
+    );
+  } finally {
+    // An aborted script is still being killed over it.
+    setTimeout(() => connection.destroy(), signal.aborted ? KILL_LIMIT_MS : 0).unref();
+  }
 }
+
+/** Other changes to a system, such as its name, leave its script running. */
+export const endsAction = (planned: DesiredSystem, now: DesiredSystem | undefined) =>
+  !now?.on ||
+  now.deleted ||
+  now.spec.bootVersion !== planned.spec.bootVersion ||
+  now.spec.diskGeneration !== planned.spec.diskGeneration;

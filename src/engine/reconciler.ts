@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
+import { endsAction } from './actions.ts';
 import { type Admission, createAdmission } from './admission.ts';
 import type { DesiredRange } from './desired.ts';
 import { executeLane } from './execute.ts';
@@ -34,6 +35,11 @@ function outdatedBy(planned: DesiredRange, lane: Lane) {
   return (range: DesiredRange) => {
     if (range.deleting) return !planned.deleting;
     if (lane.steps.some((step) => step.do === 'runPlaybook' && isCancelled(step, range))) return true;
+    if (lane.system && lane.steps.some((step) => step.do === 'runAction'))
+      return endsAction(
+        lane.system,
+        range.systems.find(({ id }) => id === lane.system?.id),
+      );
     return systems.some(
       (system) => range.systems.find(({ id }) => id === system?.id)?.revision !== system?.revision,
     );

@@ -131,7 +131,7 @@ const SIGNAL_EXIT_BASE = 128;
  */
 const KILL_SIBLING = `exec sh -c 'for file in /proc/[0-9]*/stat; do read -r line <$file || continue; set -- \${line%% *} \${line##*) }; [ $3 = $PPID ] && [ $1 != $$ ] && kill -s KILL -- -$1; done'`;
 
-const KILL_LIMIT_MS = 10_000;
+export const KILL_LIMIT_MS = 10_000;
 
 function killAndLeave(client: Client) {
   const timer = setTimeout(() => client.destroy(), KILL_LIMIT_MS).unref();

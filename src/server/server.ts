@@ -10,7 +10,7 @@ import { createContests } from './exercises/scoring/contests.ts';
 import { createEventGuards } from './exercises/scoring/guards.ts';
 import type { ExerciseServices } from './exercises/services.ts';
 import { storeHost, withLocalPrices } from './hosts/registry/hosts.ts';
-import { startAws } from './installation/aws/start.ts';
+import { startAws } from './installation/aws/routes.ts';
 import { createStore } from './installation/engine-store.ts';
 import { serveMetrics, serveProbes } from './installation/monitoring/routes.ts';
 import { prepareFirstOperator } from './installation/operator/first-operator.ts';

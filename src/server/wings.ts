@@ -18,7 +18,7 @@ import { teamRanges } from './exercises/team-ranges/routes.ts';
 import { joining } from './exercises/teams/joining.ts';
 import { teams } from './exercises/teams/routes.ts';
 import { techniques } from './exercises/techniques/routes.ts';
-import { aws } from './installation/aws/routes.ts';
+import { awsAccounts } from './installation/aws/routes.ts';
 import { backup } from './installation/backup/pack.ts';
 import { monitoring } from './installation/monitoring/routes.ts';
 import { operator } from './installation/operator/routes.ts';
@@ -82,7 +82,7 @@ const wings = {
     techniques,
   ],
   exchange: [bundles, imports],
-  installation: [aws, backup, monitoring, operator, peopleAcrossWings, rangeList],
+  installation: [awsAccounts, backup, monitoring, operator, peopleAcrossWings, rangeList],
 };
 
 export const features: Feature<ExerciseServices>[] = Object.values(wings).flat();

@@ -75,6 +75,15 @@ describe('replacing a file', () => {
     expect(await describeFiles('tool')).toBe('regular file 33:44 4775 new');
   });
 
+  test('keeps the file itself, and with it its attributes, unless it is a running program', async () => {
+    await inside(`cd /srv/up; echo old >marked; cp /bin/sleep running; (./running 100 >/dev/null 2>&1 &)
+      python3 -c 'import os; os.setxattr("marked", "user.mark", b"kept")'`);
+    for (const name of ['marked', 'running']) expect(await upload(name, 'new')).toBe('success');
+    const mark = `python3 -c 'import os; print(os.getxattr("/srv/up/marked", "user.mark").decode())'`;
+    expect(await inside(mark)).toBe('kept');
+    expect(await describeFiles('marked running')).toBe('regular file 0:0 644 new\nregular file 0:0 755 new');
+  });
+
   test('writes through symbolic and hard links', async () => {
     expect(await upload('dangling', 'made', false)).toBe('conflict');
     expect(await upload('circle', 'lost')).toBe('wrong_state');

@@ -46,6 +46,18 @@ async function enterCode(page: Page, label: string, code: string) {
   await field(page, label).press('Enter');
 }
 
+test('a manager is shown the password of an invite that the mail server refuses', async ({ page, smtp }) => {
+  smtp.refusals.set('gone@example.test', [550]);
+  await page.goto('/users/add-users');
+  await signIn(page, OPERATOR);
+  await field(page, 'Email addresses').fill('fine@example.test, gone@example.test');
+  await button(page, 'Invite 2 users').click();
+  await expect(page.getByText('1 invite was not sent')).toBeVisible();
+  const rows = page.getByRole('table', { name: 'Temporary passwords' }).getByRole('row');
+  await expect(rows).toHaveText([/Why no mail was sent/, /^gone@example.test.*550 Refused/]);
+  await expectAccessible(page);
+});
+
 test('a newcomer signs up, chooses a password, resets it by mail, and deletes the account', async ({
   page,
   smtp,
@@ -167,16 +179,4 @@ test('settings change the name and password, and make and revoke an API key', as
   await field(page, 'Current password').fill(OPERATOR.password);
   await choosePassword(page, 'Third-choice-3', 'Change password');
   await expect(signIns).toHaveText([/This one/]);
-});
-
-test('a manager is shown the password of an invite that the mail server refuses', async ({ page, smtp }) => {
-  smtp.refusals.set('gone@example.test', [550]);
-  await page.goto('/users/add-users');
-  await signIn(page, OPERATOR);
-  await field(page, 'Email addresses').fill('fine@example.test, gone@example.test');
-  await button(page, 'Invite 2 users').click();
-  await expect(page.getByText('1 invite was not sent')).toBeVisible();
-  const rows = page.getByRole('table', { name: 'Temporary passwords' }).getByRole('row');
-  await expect(rows).toHaveText([/Why no mail was sent/, /^gone@example.test.*550 Refused/]);
-  await expectAccessible(page);
 });

@@ -47,7 +47,8 @@ function send(
   const query = upload || upgrade ? `?input=${encodeURIComponent(json)}` : '';
   const request = httpRequest({
     socketPath,
-    agent,
+    // The daemon may leave part of an upload unread, which would block the next call on that connection.
+    agent: !upload && agent,
     signal,
     method: 'POST',
     path: `/${name}${query}`,

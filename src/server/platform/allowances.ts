@@ -3,8 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { ApiError, type ErrorCode } from '../../contract/errors.ts';
-import type { Actor } from './access/actor.ts';
-import { manages } from './access/policy.ts';
+import { type Actor, manages } from './access/policy.ts';
 
 /** A manager may be looking in on a whole class, and a whole class may share one address. */
 type Tier = 'user' | 'manager' | 'address';

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
-import type { Authenticator } from './access/actor.ts';
 import type { Changes } from './access/changes.ts';
 import type { Guards } from './access/guards.ts';
+import type { Authenticator } from './access/policy.ts';
 import type { Config } from './config.ts';
 import type { Db } from './database/database.ts';
 import type { Jobs } from './database/jobs.ts';

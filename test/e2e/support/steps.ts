@@ -23,6 +23,8 @@ export async function signIn(page: Page, { email, password }: { email: string; p
 export async function expectRefused(input: Locator, value: string, message: string) {
   await input.fill(value);
   await input.press('Enter');
+  // The form moves the focus to its first fault in the next frame, which must not catch the next step typing.
+  await input.evaluate(() => new Promise(requestAnimationFrame));
   await expect(input).toHaveAccessibleDescription(new RegExp(message.replaceAll(/[.()*+?[\]]/g, '\\$&')));
 }
 

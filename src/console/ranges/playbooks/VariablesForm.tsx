@@ -25,8 +25,11 @@ export function VariablesForm({ playbook: { Variables }, submitLabel, onSubmit, 
     onSubmit(Object.fromEntries(changed)).then(close, () => setPending(false));
   }
 
+  // `onSubmit` may lead to another page before it resolves.
+  const isUnsaved = () => !pending && form.isUnsaved();
+
   return (
-    <Form form={{ ...form, submit, pending }} submitLabel={submitLabel} onCancel={close}>
+    <Form form={{ ...form, submit, pending, isUnsaved }} submitLabel={submitLabel} onCancel={close}>
       {children}
       {Variables.map(({ Name }, index) => (
         <MonoInput

@@ -16,18 +16,16 @@ function bounded(name: string, limit: number) {
 }
 
 /** Stops early, since a folder can be of any size. */
-export async function namesIn(sftp: SFTPWrapper, folder: string) {
+async function namesIn(sftp: SFTPWrapper, folder: string) {
   const handle = await promisify(sftp.opendir.bind(sftp))(folder);
   const readMore = promisify<Buffer, FileEntryWithStats[]>(sftp.readdir.bind(sftp));
-  const found: (Pick<FileEntryWithStats, 'filename' | 'attrs'> & { links: number })[] = [];
+  const found: Pick<FileEntryWithStats, 'filename' | 'attrs'>[] = [];
   try {
     while (found.length <= MAX_LISTED) {
       // An entry's long name and extended attributes may be of any size too, so they are not kept.
-      for (const { filename, longname, attrs } of await readMore(handle))
+      for (const { filename, attrs } of await readMore(handle))
         found.push({
           filename: bounded(filename, MAX_NAME),
-          // SFTP gives the number of hard links only here, as `ls -l` does.
-          links: Number(/^\S+ +(\d+) /.exec(longname)?.[1] ?? 1),
           attrs: Object.assign(attrs, { extended: undefined }),
         });
     }

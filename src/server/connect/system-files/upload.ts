@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { nanoid } from 'nanoid';
 import type { OpenMode, SFTPWrapper, Stats } from 'ssh2';
 import { ApiError } from '../../../contract/errors.ts';
-import { namesIn, readFile } from './read.ts';
+import { readFile } from './read.ts';
 
 /** As many as Linux follows. */
 const MAX_LINKS = 40;
@@ -39,11 +39,6 @@ async function writeInto(sftp: SFTPWrapper, path: string, flags: OpenMode, mode:
   return position;
 }
 
-async function hasOtherNames(sftp: SFTPWrapper, path: string) {
-  const entries = await namesIn(sftp, posix.dirname(path)).catch(() => []);
-  return entries.some(({ filename, links }) => filename === posix.basename(path) && links > 1);
-}
-
 /** Puts the draft in the file's place in one step, with its owner and mode. Rejects if the system allows no such thing. */
 async function swap(sftp: SFTPWrapper, draft: string, path: string, { uid, gid, mode }: Stats) {
   // A change of owner clears the setuid bit, so it comes first.
@@ -55,14 +50,14 @@ async function swap(sftp: SFTPWrapper, draft: string, path: string, { uid, gid, 
 async function copyOver(sftp: SFTPWrapper, draft: string, path: string, { mode }: Stats) {
   const size = await writeInto(sftp, path, 'r+', mode, await readFile(sftp, draft));
   await promisify(sftp.setstat.bind(sftp))(path, { size });
+  // A write clears the setuid bit, and only the owner can set it again.
+  await promisify(sftp.chmod.bind(sftp))(path, mode & 0o7777).catch(() => {});
   await promisify(sftp.unlink.bind(sftp))(draft);
 }
 
-/** Only the content changes. A new file cannot stand in for one that has hard links, is mounted, or is someone else's. */
-async function replace(sftp: SFTPWrapper, draft: string, path: string, old: Stats) {
-  if (await hasOtherNames(sftp, path)) await copyOver(sftp, draft, path, old);
-  else await swap(sftp, draft, path, old).catch(() => copyOver(sftp, draft, path, old));
-}
+/** Writing in place keeps links, ACLs and extended attributes. A running program or a read-only file takes a swap. */
+const replace = (sftp: SFTPWrapper, draft: string, path: string, old: Stats) =>
+  copyOver(sftp, draft, path, old).catch(() => swap(sftp, draft, path, old));
 
 export async function writeFile(sftp: SFTPWrapper, named: string, content: Readable, mayReplace: boolean) {
   const { path, stats: old } = await followLinks(sftp, named);

@@ -5,7 +5,7 @@ import type { watchTerminal } from '../../../contract/connect/terminals/endpoint
 import { type LiveTerminal, TERMINAL_CLOSED } from '../../../contract/connect/terminals/entities.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import * as systemsApi from '../../../contract/ranges/systems/endpoints.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import type { RangeRow } from '../../platform/database/tables/ranges.ts';
 import type { Feature, LiveCall } from '../../platform/http/routes.ts';
 import { handle, handleCommand, handleSocket, type RangeServices } from '../../ranges/services.ts';

@@ -1,7 +1,6 @@
 // The terminals that are open now, as others can look in on them.
 import type { TerminalMessage, Watcher } from '../../../contract/connect/terminals/entities.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { manages, mayChangeAccount } from '../../platform/access/policy.ts';
+import { type Actor, manages, mayChangeAccount } from '../../platform/access/policy.ts';
 import type { RangeRow, SystemRow } from '../../platform/database/tables/ranges.ts';
 import { newId } from '../../platform/ids.ts';
 import type { RangeServices } from '../../ranges/services.ts';

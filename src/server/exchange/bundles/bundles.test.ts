@@ -19,6 +19,8 @@ import {
   listScenarios,
   updateScenario,
 } from '../../../contract/exercises/scenarios/endpoints.ts';
+import { signOut } from '../../../contract/people/auth/endpoints.ts';
+import { updateUser } from '../../../contract/people/users/endpoints.ts';
 import { saveLaunchPlaybooks } from '../../../contract/ranges/playbooks/endpoints.ts';
 import { saveParameters, saveScript } from '../../../contract/ranges/scripts/endpoints.ts';
 import { saveCredentials } from '../../../contract/ranges/systems/settings.ts';
@@ -204,6 +206,20 @@ test("a scenario does not take along another organisation's template", async () 
     LeftOut: [expect.stringContaining('another organisation')],
   });
   expect(made.TemplateId).toBeUndefined();
+});
+
+test("a bundle's address stops working when its asker loses access, or signs out", async () => {
+  const { eventId: own, manager } = await anEvent(home);
+  const other = await home.addUser({ organisationId: manager.organisationId, isManager: true });
+  const addressFor = async ({ call }: TestUser) => (await call(api.exportEvent, { eventId: own })).Url;
+  const addresses = [await addressFor(manager), await addressFor(other)];
+  const works = () => Promise.all(addresses.map(async (url) => (await fetch(url)).ok));
+
+  expect(await works()).toEqual([true, true]);
+  await manager.call(updateUser, { userId: other.userId, isManager: false });
+  expect(await works()).toEqual([true, false]);
+  await manager.call(signOut, {});
+  expect(await works()).toEqual([false, false]);
 });
 
 test('a host that cannot move disks says so, on the way out and on the way in', async () => {

@@ -4,17 +4,12 @@ import type { FastifyReply } from 'fastify';
 import { ZipFile } from 'yazl';
 import { toRequest } from '../../../contract/endpoint.ts';
 import { ApiError } from '../../../contract/errors.ts';
-import {
-  BUNDLE_EXTENSION,
-  BUNDLE_LIMITS,
-  type BundleKind,
-  downloadBundle,
-  type PreparedBundle,
-} from '../../../contract/exchange/bundles/endpoints.ts';
+import * as api from '../../../contract/exchange/bundles/endpoints.ts';
 import { safeFileName } from '../../../contract/ranges/documents/file-names.ts';
 import { version } from '../../../os/package-root.ts';
 import type { ExerciseServices } from '../../exercises/services.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import { guard } from '../../platform/access/guards.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import { canEditTemplate } from '../../platform/access/template-access.ts';
 import { selectRow } from '../../platform/database/database.ts';
 import { PUBLIC_ORGANISATION } from '../../platform/database/tables/scenarios.ts';
@@ -25,7 +20,7 @@ import { FORMAT, MANIFEST_PATH, parseManifest } from './format.ts';
 import { createPackingList } from './packing-list.ts';
 
 interface Subject {
-  kind: BundleKind;
+  kind: api.BundleKind;
   id: string;
   name: string;
   templateId: string | null;
@@ -33,8 +28,9 @@ interface Subject {
   templateVersion?: number | null;
 }
 
-/** What was granted, since the download itself has no caller. */
+/** What was granted, and to which sign-in, since the download itself has no caller. */
 interface Order extends Pick<Subject, 'kind' | 'id' | 'name'> {
+  sessionId: string;
   template?: TemplateExport | 'withheld';
 }
 
@@ -55,6 +51,8 @@ async function templateFor(
     : 'withheld';
 }
 
+const ASKED_AT = { template: api.exportTemplate, scenario: api.exportScenario, event: api.exportEvent };
+
 const EXERCISES = { scenario: exportScenario, event: exportEvent };
 
 async function gather(services: ExerciseServices, { kind, id, name, template: wanted }: Order) {
@@ -71,9 +69,9 @@ async function gather(services: ExerciseServices, { kind, id, name, template: wa
   );
   parseManifest(JSON.parse(text));
   const manifest = Buffer.from(text);
-  if (manifest.length > BUNDLE_LIMITS.manifestBytes || list.entries.size >= BUNDLE_LIMITS.entries)
+  if (manifest.length > api.BUNDLE_LIMITS.manifestBytes || list.entries.size >= api.BUNDLE_LIMITS.entries)
     throw new ApiError('too_large', `This ${kind} has more scripts, flags or files than a bundle can hold`);
-  const fileName = safeFileName(name.replaceAll(/[/\\]/g, '-') + BUNDLE_EXTENSION);
+  const fileName = safeFileName(name.replaceAll(/[/\\]/g, '-') + api.BUNDLE_EXTENSION);
   return { manifest, entries: list.entries, leftOut, fileName };
 }
 
@@ -81,19 +79,20 @@ export async function prepareBundle(
   services: ExerciseServices,
   actor: Actor,
   subject: Subject,
-): Promise<PreparedBundle> {
+): Promise<api.PreparedBundle> {
   const { kind, id, name, templateId } = subject;
   const order = {
     kind,
     id,
     name,
+    sessionId: actor.sessionId,
     template: templateId
       ? await templateFor(services, actor, templateId, subject.templateVersion)
       : undefined,
   };
   const { manifest, entries, leftOut, fileName } = await gather(services, order);
   return {
-    Url: services.config.url + toRequest(downloadBundle, { ticket: orders.issue(services, order) }).url,
+    Url: services.config.url + toRequest(api.downloadBundle, { ticket: orders.issue(services, order) }).url,
     FileName: fileName,
     Bytes: [...entries.values()].reduce((sum, { bytes }) => sum + bytes, manifest.length),
     LeftOut: leftOut,
@@ -102,7 +101,10 @@ export async function prepareBundle(
 
 /** A failure half way breaks the connection, and a zip with no end is refused by every reader. */
 export async function sendBundle(services: ExerciseServices, reply: FastifyReply, ticket: string) {
-  const { manifest, entries, fileName } = await gather(services, orders.redeem(services, ticket));
+  const order = orders.redeem(services, ticket);
+  const actor = await services.authenticator.actorOfSession(order.sessionId);
+  await guard(services, ASKED_AT[order.kind].access, actor, { id: order.id, eventId: order.id });
+  const { manifest, entries, fileName } = await gather(services, order);
   const zip = new ZipFile();
   const output = new Readable().wrap(zip.outputStream);
   const fail = (error: Error) => void output.destroy(error);

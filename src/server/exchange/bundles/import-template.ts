@@ -6,7 +6,7 @@ import type { ExerciseServices } from '../../exercises/services.ts';
 import { readyHostNamed } from '../../hosts/registry/hosts.ts';
 import { midSentence } from '../../hosts/registry/names.ts';
 import { insertTemplateOf } from '../../library/templates/public-templates.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import type { Tx } from '../../platform/database/database.ts';
 import type { BlueprintSystem } from '../../platform/database/tables/blueprint.ts';
 import { newId } from '../../platform/ids.ts';
@@ -16,7 +16,7 @@ import { mapCredentials, sealCredential } from '../../ranges/model/credentials.t
 import { assertPlaybooksOn } from '../../ranges/playbooks/catalog.ts';
 import { storeContent } from '../../ranges/playbooks/contents.ts';
 import { readPlaybook } from '../../ranges/playbooks/read-playbook.ts';
-import { discardImportedDisks, insertImportedDisks } from '../../ranges/saved-disks/holding.ts';
+import { discardImportedDisks, insertImportedDisks } from '../../ranges/saved-disks/request.ts';
 import { storageProblem } from '../../ranges/saved-disks/storage.ts';
 import type { PortableSystem } from './blueprint-format.ts';
 import { type PortableTemplate, refusal } from './format.ts';

@@ -9,6 +9,7 @@ import { runCheck, tryCheck } from '../../../contract/exercises/checks/endpoints
 import {
   fireInject,
   getEventInjects,
+  retryInject,
   updateEventInjects,
 } from '../../../contract/exercises/injects/endpoints.ts';
 import { resetOwnRange, updateTeamRangeSettings } from '../../../contract/exercises/team-ranges/endpoints.ts';
@@ -80,11 +81,12 @@ test('on a host that cannot pose as a neighbour, a closed port must be closed to
 test('an inject runs again after a reset or a new launch, and meanwhile its task cannot be solved', async () => {
   const { event, blue, ids, range } = await aTeamWith({ Type: 'script', Script: 'is-clean' });
   const { eventId, manager } = event;
-  let [runs, infected] = [0, false];
+  let [runs, infected, breaks] = [0, false, false];
   const serve = (launched: typeof range) =>
     launched.serve(
       22,
       sshStandIn(launched.hostKey, (script, channel) => {
+        if (script.includes('infect') && breaks) return exitWith(channel, 1);
         if (script.includes('infect')) [runs, infected] = [runs + 1, true];
         exitWith(channel, script.includes('is-clean') && infected ? 1 : 0);
       }),
@@ -114,9 +116,16 @@ test('an inject runs again after a reset or a new launch, and meanwhile its task
   expect(await checkNow()).toMatchObject({ Outcome: 'failed' });
   expect(runs).toBe(1);
 
-  infected = false;
+  [infected, breaks] = [false, true];
   await revert(ORIGINAL);
   expect(await checkNow()).toMatchObject({ Solved: false });
+  await until(
+    'it fails',
+    async () => (await manager.call(getEventInjects, { eventId })).Injects[0]!.Teams!.failed,
+  );
+  expect(await checkNow()).toMatchObject({ Solved: false });
+  breaks = false;
+  await manager.call(retryInject, { eventId, injectId: Injects[0]!.InjectId });
   await hasRun(2);
 
   await event.act('delete', blue.teamId);

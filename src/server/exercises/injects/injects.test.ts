@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { aDefence, exitWith, sshStandIn } from '../../../../test/support/defence.ts';
 import { anEvent, HOUR_MS } from '../../../../test/support/events.ts';
 import { playOf, sendPlaybook } from '../../../../test/support/playbooks.ts';
+import { finished } from '../../../../test/support/ranges.ts';
 import { useTestServer } from '../../../../test/support/server.ts';
 import { listenTo } from '../../../../test/support/streams.ts';
 import { TARGET } from '../../../../test/support/team-ranges.ts';
@@ -14,6 +15,7 @@ import * as scenarios from '../../../contract/exercises/scenarios/endpoints.ts';
 import { isPublishing } from '../../../contract/exercises/scenarios/entities.ts';
 import { pauseEvent, resumeEvent } from '../../../contract/exercises/scoring/control.ts';
 import { getReport } from '../../../contract/exercises/scoring/report.ts';
+import { saveDhcp } from '../../../contract/ranges/network/endpoints.ts';
 
 const server = useTestServer();
 const MINUTE_MS = 60_000;
@@ -103,6 +105,29 @@ test('announcements fire by the time played, once, and reach participants live',
 
   const stale = manager.call(api.updateEventInjects, { eventId, injects: [], version: 1 });
   await expect(stale).rejects.toMatchObject({ code: 'conflict' });
+});
+
+test('a script waits out a fault of ours, and runs on through a change to its system', async () => {
+  const event = await aDefence(server, { flags: [] });
+  const range = await event.launch((await event.addTeam('Blue')).teamId);
+  const running: any[] = [];
+  await range.serve(
+    22,
+    sshStandIn(range.hostKey, (_text, channel) => running.push(channel)),
+  );
+  server.provider.before = ({ verb }) =>
+    verb === 'dial' ? Promise.reject(new Error('The tunnel dropped')) : undefined;
+  const injects = await withInjects(event, [script('slow')]);
+  await injects.fire(0);
+  await injects.reach(0, 'Blue waiting The tunnel dropped');
+
+  server.provider.before = undefined;
+  await until('it runs', () => running.length > 0);
+  const { call } = event.manager;
+  await finished(call, call(saveDhcp, { VpcId: range.VpcId, DhcpOptions: { Domain: 'other.test' } }));
+  exitWith(running[0], 0);
+  await injects.reach(0, 'Blue done');
+  expect(running).toHaveLength(1);
 });
 
 test('scripts run once in each range and in order, wait for a late range, and are not repeated by a restart', async () => {

@@ -71,7 +71,8 @@ const retryInject: Handler<typeof api.retryInject> = async (services, { event, i
   const { id: injectId } = await findInject(services.db, event.id, input.injectId);
   assertUnderWay(services, event);
   await services.db
-    .deleteFrom('injectRuns')
+    .updateTable('injectRuns')
+    .set({ status: 'waiting', reason: '', output: '' })
     .where((run) => run.and({ injectId, status: 'failed' }))
     .execute();
   injectsChanged(services, event);

@@ -105,7 +105,7 @@ export async function awaitsInjectAgain(db: Db, teamId: string, address: string)
     .selectFrom('injectRuns as run')
     .select('injectId')
     .where((run) => run.and({ teamId, address }))
-    .where(sql<boolean>`(again and status in ('waiting', 'running') or ${WIPED})`)
+    .where(sql<boolean>`(status in ('waiting', 'running') or again and status = 'failed' or ${WIPED})`)
     .executeTakeFirst();
   return due !== undefined;
 }
@@ -130,7 +130,8 @@ export function actionRecords(services: Pick<ExerciseServices, 'db' | 'secrets' 
       on conflict (inject_id, team_id) do update set status = excluded.status, reason = excluded.reason,
         output = excluded.output, playbook_job_id = excluded.playbook_job_id, changed_at = excluded.changed_at,
         address = excluded.address, system_id = excluded.system_id, disk_generation = excluded.disk_generation,
-        again = run.again or run.status in ('done', 'failed')
+        again = run.again or run.status <> 'failed'
+          and (run.system_id, run.disk_generation) is distinct from (excluded.system_id, excluded.disk_generation)
     `.execute(tx);
   }
 
@@ -146,7 +147,13 @@ export function actionRecords(services: Pick<ExerciseServices, 'db' | 'secrets' 
       );
   }
 
-  async function queuePlaybook(tx: Tx, { id: systemId, rangeId }: DesiredSystem, injectId: string) {
+  async function queuePlaybook(
+    tx: Tx,
+    { id: systemId, rangeId, playbookJobs }: DesiredSystem,
+    { id: injectId, playbookJobId }: DesiredAction,
+  ) {
+    // One that was still waiting its turn at a reset runs on the new disk.
+    if (playbookJobs.some(({ id }) => id === playbookJobId)) return playbookJobId;
     const inject = await tx
       .selectFrom('injects')
       .select('sealedAction')
@@ -179,7 +186,7 @@ export function actionRecords(services: Pick<ExerciseServices, 'db' | 'secrets' 
     async beginAction(system, action) {
       try {
         await db.transaction().execute(async (tx) => {
-          const playbookJobId = action.script ? undefined : await queuePlaybook(tx, system, action.id);
+          const playbookJobId = action.script ? undefined : await queuePlaybook(tx, system, action);
           await write(tx, system, action, { status: 'running', playbookJobId });
         });
         if (!action.script) announceJobs(services, system.rangeId);

@@ -9,6 +9,12 @@ test.each([
   [String.raw`a|ab`, 'ab', true],
   [String.raw`[^\w]\W\S`, '-+é', true],
   [String.raw`\W`, 'é', false],
+  [String.raw`[^\W_]+`, 'été桜', true],
+  [String.raw`[\W\d]+`, '- €7', true],
+  [String.raw`[\W]`, '_', false],
+  [String.raw`[^\S\n]`, '\u2003', true],
+  [String.raw`[\S]`, '\u00a0', false],
+  [String.raw`[\s\S]+`, 'é\n😀', true],
   [String.raw`\Aa{,2}\Z`, 'aa', true],
   [String.raw`a{,2}`, 'aaa', false],
   [String.raw`[]\d[]+(?#a note)`, '][٣', true],
@@ -20,6 +26,7 @@ test.each([
 );
 
 test.each([
+  [String.raw`.*\bcafé\b.*`, /outside ASCII/],
   ['a(?=b)', /linear time/],
   [String.raw`(a)\1`, /linear time/],
   ['(a', /is not a pattern: missing closing \)/],

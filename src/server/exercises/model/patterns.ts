@@ -12,6 +12,13 @@ const CLASSES: Record<string, string> = {
   s: String.raw`\t-\r\x1c-\x1f\x85\p{Z}`,
 };
 
+/** Inside brackets nothing can be negated, so these spell out what is left. */
+const COMPLEMENTS: Record<string, string> = {
+  D: String.raw`\P{Nd}`,
+  W: String.raw`\p{M}\p{S}\p{Z}\p{C}\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Po}‿⁀⁔︳︴﹍-﹏＿`,
+  S: String.raw`\p{L}\p{M}\p{N}\p{P}\p{S}\p{Cf}\p{Co}\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f`,
+};
+
 const ESCAPE = String.raw`\\(?:u[\da-fA-F]{4}|U[\da-fA-F]{8}|.)`;
 const OUTSIDE_SETS = new RegExp(
   String.raw`${ESCAPE}|\[(\^?)(\]?(?:\\.|[^\\\]])*)\]|\(\?#[^)]*\)|\{,\d*\}`,
@@ -27,8 +34,7 @@ function escapeOf(token: string) {
 
 function insideSet(token: string) {
   if (token === '[') return String.raw`\[`;
-  if (token === String.raw`\D`) return String.raw`\P{Nd}`;
-  return CLASSES[token.slice(1)] ?? escapeOf(token);
+  return CLASSES[token.slice(1)] ?? COMPLEMENTS[token.slice(1)] ?? escapeOf(token);
 }
 
 const toRe2 = (pattern: string) =>
@@ -46,6 +52,8 @@ export const compilePattern = (pattern: string, ignoreCase: boolean) =>
   RE2JS.compile(toRe2(pattern.normalize()), ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
 
 export function patternProblem(pattern: string): Problem {
+  if (/\\[bB]\P{ASCII}|\P{ASCII}\\[bB]/u.test(pattern))
+    return `${pattern} has \\b beside a letter outside ASCII, which it would misjudge. Use (^|\\W) or (\\W|$)`;
   try {
     const tooLarge = compilePattern(pattern, false).programSize() > MAX_PROGRAM_SIZE;
     return tooLarge ? `${pattern} repeats too much. Use + or * for a long run` : undefined;

@@ -1,5 +1,5 @@
 import type { Updateable } from 'kysely';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import { accessScenario, scenarioNotFound, seesScenario } from '../../platform/access/scenario-access.ts';
 import { selectRow, type Tx, updateRow } from '../../platform/database/database.ts';
 import type { Tables } from '../../platform/database/tables.ts';

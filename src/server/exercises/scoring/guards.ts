@@ -1,8 +1,7 @@
 import { ApiError } from '../../../contract/errors.ts';
-import type { Actor } from '../../platform/access/actor.ts';
 import { eventNotFound, managesEvent, scoresPrivately } from '../../platform/access/event-access.ts';
 import { type Attempt, requireActor } from '../../platform/access/guards.ts';
-import { manages, rangeAbilitiesOf } from '../../platform/access/policy.ts';
+import { type Actor, manages, rangeAbilitiesOf } from '../../platform/access/policy.ts';
 import { accessRange, visibleRanges } from '../../platform/access/range-access.ts';
 import { type Db, selectRow } from '../../platform/database/database.ts';
 import { teamNotFound } from '../model/teams.ts';

@@ -4,8 +4,8 @@ import type { TeamRange, TeamRangeState } from '../../../contract/exercises/team
 import type { RangeState } from '../../../contract/ranges/lifecycle/states.ts';
 import type { System } from '../../../contract/ranges/systems/entities.ts';
 import { NO_ANSWER } from '../../../contract/ranges/systems/states.ts';
-import type { Actor } from '../../platform/access/actor.ts';
 import { managesEvent } from '../../platform/access/event-access.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import { anyOf, type Db } from '../../platform/database/database.ts';
 import type { TeamRow } from '../../platform/database/tables/events.ts';
 import type { RangeRow, SystemRow } from '../../platform/database/tables/ranges.ts';

@@ -10,8 +10,7 @@ import {
 import { inviteAccounts } from '../../people/auth/invitations.ts';
 import { hasParentPlatform } from '../../people/auth/parent-platform.ts';
 import { INVITATIONS, withInvitesSent } from '../../people/users/invite.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { hasUsers } from '../../platform/access/policy.ts';
+import { type Actor, hasUsers } from '../../platform/access/policy.ts';
 import { anyOf, type Db, type Tx } from '../../platform/database/database.ts';
 import { containing } from '../../platform/database/paging.ts';
 import type { Call } from '../../platform/http/routes.ts';

@@ -4,7 +4,7 @@ import * as api from '../../../contract/hosts/aws/endpoints.ts';
 import { type AwsRegion, type AwsSetup, partsOfArn } from '../../../contract/hosts/aws/entities.ts';
 import { contains, isAddress, PRIVATE_BLOCKS } from '../../../contract/ranges/network/addresses.ts';
 import { messageOf } from '../../../os/errors.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import type { AwsAccountRow, AwsSetupRow } from '../../platform/database/tables/aws.ts';
 import type { Call } from '../../platform/http/routes.ts';
 import { hashToken, newId, newToken } from '../../platform/ids.ts';

@@ -8,7 +8,7 @@ import { deleteAccounts } from '../../people/auth/accounts.ts';
 import { removeOrganisation } from '../../people/auth/organisations.ts';
 import { lockChangeable, peopleChanged } from '../../people/users/members.ts';
 import { assertManagerRemains, assertOperatorRemains, changeRoles } from '../../people/users/roles.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import type { Db } from '../../platform/database/database.ts';
 import { deleteRange } from '../../ranges/lifecycle/delete.ts';
 import { forgetAnyAccount } from '../aws/forget.ts';

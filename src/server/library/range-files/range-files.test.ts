@@ -192,6 +192,22 @@ test('only what differs is changed, each for a reason, and nothing is lost unask
   expect((await call(api.applyRangeFile, input)).Changes).toEqual([]);
 });
 
+test("applying a file gives the range the file's new name", async () => {
+  const { call } = await server.addUser({ isCreator: true });
+  const named = (name: string) =>
+    asFile(
+      stringify({
+        name,
+        subnets: [{ name: 'Front', cidr: '10.10.0.0/24' }],
+        systems: [{ hostname: 'web', image: 'debian' }],
+      }),
+    );
+  const { VpcId } = await finished(call, launch(call, named('Before')));
+
+  await call(api.applyRangeFile, { VpcId, Files: named('After') });
+  expect((await call(getRange, { vpcId: VpcId })).Name).toBe('After');
+});
+
 test('a change that cannot be made leaves the range as it was', async () => {
   const organisationId = await server.addOrganisation({ vcpuLimit: 1 });
   const { call } = await server.addUser({ organisationId, isCreator: true });

@@ -3,7 +3,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import { DEFAULT_DISK_GB, diskSizeProblem } from '../../../contract/ranges/systems/specs.ts';
 import type { Provider } from '../../../engine/provider.ts';
 import { packTar } from '../../../os/tar.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import type { Db } from '../../platform/database/database.ts';
 import type { BlueprintSystem } from '../../platform/database/tables/blueprint.ts';
 import type { LaunchPlaybook } from '../../platform/database/tables/playbooks.ts';

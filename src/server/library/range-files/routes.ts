@@ -1,6 +1,6 @@
 import * as api from '../../../contract/library/range-files/endpoints.ts';
 import { midSentence } from '../../hosts/registry/names.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import type { Feature } from '../../platform/http/routes.ts';
 import { chooseHost } from '../../ranges/launch/choice.ts';
 import { launch, placeRange } from '../../ranges/launch/launch.ts';

@@ -6,7 +6,7 @@ import type {
 import { hourlyCost } from '../../../contract/ranges/systems/specs.ts';
 import type { Provider } from '../../../engine/provider.ts';
 import { priceOf } from '../../hosts/registry/hosts.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import { canEditTemplate } from '../../platform/access/template-access.ts';
 import type { Blueprint, BlueprintSystem } from '../../platform/database/tables/blueprint.ts';
 import type { TemplateRow } from '../../platform/database/tables/captures.ts';

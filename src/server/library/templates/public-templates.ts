@@ -10,7 +10,7 @@ import { newId } from '../../platform/ids.ts';
 import { copyDocuments } from '../../ranges/documents/change.ts';
 import { diskIdsOf } from '../../ranges/launch/placement.ts';
 import { collectSoon } from '../../ranges/saved-disks/collect.ts';
-import { insertTemplateCapture } from '../../ranges/saved-disks/holding.ts';
+import { insertTemplateCapture } from '../../ranges/saved-disks/request.ts';
 import type { RangeServices } from '../../ranges/services.ts';
 import { holdTemplate } from './versions.ts';
 

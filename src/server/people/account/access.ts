@@ -2,7 +2,7 @@
 import Bowser from 'bowser';
 import { ApiError } from '../../../contract/errors.ts';
 import { DAY_MS } from '../../../contract/units.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import { hashToken, newId, newToken } from '../../platform/ids.ts';
 import type { PlatformServices } from '../../platform/services.ts';
 

@@ -1,6 +1,6 @@
 import { ApiError } from '../../../contract/errors.ts';
 import * as api from '../../../contract/people/auth/account.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import { type Db, updateRow } from '../../platform/database/database.ts';
 import { type Feature, handle } from '../../platform/http/routes.ts';
 import type { PlatformServices } from '../../platform/services.ts';

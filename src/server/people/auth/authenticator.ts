@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { type Actor, type Authenticator, isVouchedFor } from '../../platform/access/actor.ts';
+import { ApiError } from '../../../contract/errors.ts';
+import { type Actor, type Authenticator, isVouchedFor } from '../../platform/access/policy.ts';
 import type { Config } from '../../platform/config.ts';
-import { type Db, updateRow } from '../../platform/database/database.ts';
+import { type Db, selectRow, updateRow } from '../../platform/database/database.ts';
 import { hashToken } from '../../platform/ids.ts';
 
 type Person = Omit<Actor, 'at'>;
@@ -72,6 +73,13 @@ export function createAuthenticator(db: Db, now: () => Date, config: Config): Au
     actorFor: async (token: string | undefined) => (token ? actorForHash(hashToken(token)) : undefined),
 
     actorForHash,
+
+    async actorOfSession(sessionId: string) {
+      const session = await selectRow(db, 'sessions', sessionId).executeTakeFirst();
+      const actor = session && (await actorForHash(session.tokenHash));
+      if (!actor) throw new ApiError('bad_signature', 'The sign-in that asked for this address has ended');
+      return actor;
+    },
 
     accessChanged(userIds?: string[]) {
       remembered.clear();

@@ -1,7 +1,7 @@
 import { customAlphabet } from 'nanoid';
 import { Secret, TOTP } from 'otpauth';
 import { ApiError } from '../../../contract/errors.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import { type Db, updateRow } from '../../platform/database/database.ts';
 import { hashToken } from '../../platform/ids.ts';
 import type { PlatformServices } from '../../platform/services.ts';

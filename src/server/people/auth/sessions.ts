@@ -1,5 +1,5 @@
 import { HOUR_MS } from '../../../contract/units.ts';
-import { type Actor, VOUCHED_HOURS } from '../../platform/access/actor.ts';
+import { type Actor, VOUCHED_HOURS } from '../../platform/access/policy.ts';
 import type { Db } from '../../platform/database/database.ts';
 import { schedule } from '../../platform/database/jobs.ts';
 import { hashToken, newId, newToken } from '../../platform/ids.ts';

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import pLimit from 'p-limit';
 import { hasCode } from '../../../os/errors.ts';
-import { isVouchedFor } from '../../platform/access/actor.ts';
+import { isVouchedFor } from '../../platform/access/policy.ts';
 import { anyOf } from '../../platform/database/database.ts';
 import { schedule } from '../../platform/database/jobs.ts';
 import type { PlatformServices } from '../../platform/services.ts';

@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import type { RangeGrant } from '../../../contract/people/users/endpoints.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { rangeAbilitiesOf } from '../../platform/access/policy.ts';
+import { type Actor, rangeAbilitiesOf } from '../../platform/access/policy.ts';
 import { rangeNotFound, visibleRanges } from '../../platform/access/range-access.ts';
 import { anyOf, type Db, type Tx } from '../../platform/database/database.ts';
 

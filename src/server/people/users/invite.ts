@@ -1,7 +1,7 @@
 import { ApiError } from '../../../contract/errors.ts';
 import { readAddressList } from '../../../contract/people/users/address-list.ts';
 import * as api from '../../../contract/people/users/endpoints.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import type { Handler } from '../../platform/http/routes.ts';
 import type { RateLimit } from '../../platform/rate-limits.ts';
 import type { PlatformServices } from '../../platform/services.ts';

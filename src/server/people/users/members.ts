@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import { ApiError } from '../../../contract/errors.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { mayChangeAccount } from '../../platform/access/policy.ts';
+import { type Actor, mayChangeAccount } from '../../platform/access/policy.ts';
 import { anyOf, type Db, type Tx } from '../../platform/database/database.ts';
 import { containing } from '../../platform/database/paging.ts';
 import type { PlatformServices } from '../../platform/services.ts';

@@ -1,6 +1,5 @@
 import * as api from '../../../contract/people/users/endpoints.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { mayChangeAccount } from '../../platform/access/policy.ts';
+import { type Actor, mayChangeAccount } from '../../platform/access/policy.ts';
 import { anyOf, type Db } from '../../platform/database/database.ts';
 import { pageOf } from '../../platform/database/paging.ts';
 import { type Feature, handle } from '../../platform/http/routes.ts';

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { Change } from '../../../contract/changes.ts';
 import { ignoring } from '../../../os/errors.ts';
-import type { Actor } from './actor.ts';
+import type { Actor } from './policy.ts';
 
 /** Who may hear of a change. */
 export type Audience = (actor: Actor) => boolean;

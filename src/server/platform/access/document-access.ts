@@ -6,9 +6,9 @@ import {
 } from '../../../contract/ranges/documents/entities.ts';
 import type { Db } from '../database/database.ts';
 import type { Tables } from '../database/tables.ts';
-import type { Actor } from './actor.ts';
 import type { Audience } from './changes.ts';
 import { audienceOfEvent, eventDocumentAbilities } from './event-access.ts';
+import type { Actor } from './policy.ts';
 import { accessRange, audienceOfRange } from './range-access.ts';
 import { accessScenario, audienceOfScenario, isPublicScenario } from './scenario-access.ts';
 import {

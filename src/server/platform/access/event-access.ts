@@ -2,9 +2,8 @@ import { ApiError } from '../../../contract/errors.ts';
 import type { DocumentAbilities } from '../../../contract/ranges/documents/entities.ts';
 import type { Db } from '../database/database.ts';
 import type { EventRow } from '../database/tables/events.ts';
-import type { Actor } from './actor.ts';
 import type { Audience } from './changes.ts';
-import { manages } from './policy.ts';
+import { type Actor, manages } from './policy.ts';
 
 export const eventNotFound = () => new ApiError('event_not_found', 'could not find event');
 

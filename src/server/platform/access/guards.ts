@@ -1,10 +1,9 @@
 import type { AccessRule } from '../../../contract/access.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Db } from '../database/database.ts';
-import type { Actor } from './actor.ts';
 import { accessDocuments } from './document-access.ts';
 import { accessEvent } from './event-access.ts';
-import { globalAbilitiesOf } from './policy.ts';
+import { type Actor, globalAbilitiesOf } from './policy.ts';
 import { accessRange, accessSystem } from './range-access.ts';
 import { accessScenario } from './scenario-access.ts';
 import { accessTemplate, accessTemplateOrCopy } from './template-access.ts';

@@ -2,9 +2,8 @@ import { type Expression, sql } from 'kysely';
 import type { RangeAbilities, RangePermission } from '../../../contract/access.ts';
 import { ApiError } from '../../../contract/errors.ts';
 import { type Db, selectRow } from '../database/database.ts';
-import type { Actor } from './actor.ts';
 import type { Audience } from './changes.ts';
-import { manages, rangeAbilitiesOf, seesSystem } from './policy.ts';
+import { type Actor, manages, rangeAbilitiesOf, seesSystem } from './policy.ts';
 
 export const rangeNotFound = () => new ApiError('range_not_found', 'could not find vpc');
 export const systemNotFound = () => new ApiError('system_not_found', 'could not find system');

@@ -2,9 +2,8 @@ import { ApiError } from '../../../contract/errors.ts';
 import { READ_ONLY } from '../../../contract/exercises/scenarios/entities.ts';
 import { type Db, selectRow } from '../database/database.ts';
 import { PUBLIC_ORGANISATION, type ScenarioRow } from '../database/tables/scenarios.ts';
-import type { Actor } from './actor.ts';
 import type { Audience } from './changes.ts';
-import { globalAbilitiesOf } from './policy.ts';
+import { type Actor, globalAbilitiesOf } from './policy.ts';
 
 type Owned = Pick<ScenarioRow, 'organisationId'>;
 

@@ -2,9 +2,8 @@ import { ApiError } from '../../../contract/errors.ts';
 import { type Db, selectRow } from '../database/database.ts';
 import type { TemplateRow } from '../database/tables/captures.ts';
 import { PUBLIC_ORGANISATION } from '../database/tables/scenarios.ts';
-import type { Actor } from './actor.ts';
 import type { Audience } from './changes.ts';
-import { globalAbilitiesOf, manages } from './policy.ts';
+import { type Actor, globalAbilitiesOf, manages } from './policy.ts';
 
 export const templateNotFound = () => new ApiError('template_not_found', 'Could not access template');
 

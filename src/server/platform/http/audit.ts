@@ -5,7 +5,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import { AUDIT_DAYS, NOT_REFUSED, UNFINISHED } from '../../../contract/people/audit.ts';
 import { shortened } from '../../../contract/text.ts';
 import { DAY_MS } from '../../../contract/units.ts';
-import type { Actor } from '../access/actor.ts';
+import type { Actor } from '../access/policy.ts';
 import { anyOf, type Db } from '../database/database.ts';
 import { schedule } from '../database/jobs.ts';
 import type { PlatformServices } from '../services.ts';

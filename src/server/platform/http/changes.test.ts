@@ -3,8 +3,8 @@ import { anEvent } from '../../../../test/support/events.ts';
 import { useTestServer } from '../../../../test/support/server.ts';
 import { updateEvent } from '../../../contract/exercises/events/endpoints.ts';
 import { joinEvent, setJoinLink } from '../../../contract/exercises/events/joining.ts';
-import type { Actor } from '../access/actor.ts';
 import { createChanges, everyone } from '../access/changes.ts';
+import type { Actor } from '../access/policy.ts';
 
 const server = useTestServer();
 

@@ -1,8 +1,7 @@
 // From Connect to a ticket, from the ticket to a cookie, and from the cookie to whether its holder may go on.
 import { ApiError } from '../../../contract/errors.ts';
 import type * as api from '../../../contract/ranges/apps/endpoints.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { seesSystem } from '../../platform/access/policy.ts';
+import { type Actor, seesSystem } from '../../platform/access/policy.ts';
 import { accessRange } from '../../platform/access/range-access.ts';
 import { hashToken, newId, newToken } from '../../platform/ids.ts';
 import { appNotFound, reachProblem } from '../model/apps.ts';

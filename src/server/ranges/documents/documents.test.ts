@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { documentsOf, postUpload } from '../../../../test/support/documents.ts';
 import { blankRange, finished } from '../../../../test/support/ranges.ts';
 import { useTestServer } from '../../../../test/support/server.ts';
+import { updateUser } from '../../../contract/people/users/endpoints.ts';
 import * as api from '../../../contract/ranges/documents/endpoints.ts';
 import { deleteRange, getRange } from '../../../contract/ranges/lifecycle/endpoints.ts';
 import { MEGABYTE } from '../../../contract/units.ts';
@@ -167,6 +168,19 @@ describe('files', () => {
     });
   });
 
+  test('an address takes no upload once its asker has lost the right to edit', async () => {
+    const { organisationId, scope, docs } = await newRange();
+    const [other, chief] = [
+      await server.addUser({ organisationId, isManager: true }),
+      await server.addUser({ organisationId, isManager: true }),
+    ];
+    const { UrlData } = await other.call(api.getUploadUrl, { ...scope, fileName: 'late.txt' });
+    await chief.call(updateUser, { userId: other.userId, isManager: false });
+
+    await expect(postUpload(UrlData, 'late')).rejects.toMatchObject({ code: 'range_not_found' });
+    expect((await docs.list()).Documents).toEqual([]);
+  });
+
   test('an address serves once, and not after its range is gone', async () => {
     const { call, scope } = await newRange();
     const address = async () => (await call(api.getUploadUrl, { ...scope, fileName: 'a' })).UrlData;
@@ -174,7 +188,7 @@ describe('files', () => {
     await postUpload(used, 'first');
     await expect(postUpload(used, 'second')).rejects.toMatchObject({ code: 'conflict' });
     await finished(call, call(deleteRange, scope));
-    await expect(postUpload(late, 'late')).rejects.toMatchObject({ code: 'not_found' });
+    await expect(postUpload(late, 'late')).rejects.toMatchObject({ code: 'range_not_found' });
   });
 });
 

@@ -2,7 +2,7 @@ import { ApiError } from '../../../contract/errors.ts';
 import * as api from '../../../contract/ranges/documents/endpoints.ts';
 import { type DocumentAccess, MAX_MARKDOWN_BYTES } from '../../../contract/ranges/documents/entities.ts';
 import { safeFileName } from '../../../contract/ranges/documents/file-names.ts';
-import type { Owner } from '../../platform/access/document-access.ts';
+import { accessDocuments, type Owner } from '../../platform/access/document-access.ts';
 import type { Tx } from '../../platform/database/database.ts';
 import type { Content } from '../../platform/files/store.ts';
 import { inMemory, textOf } from '../../platform/files/text.ts';
@@ -32,24 +32,27 @@ type Upload = { owner: Owner; id: string; access: DocumentAccess } & (
   | { kind: 'file'; name: string; description: string; fileName: string }
 );
 
-const uploads = signedUploads<Upload>(api.uploadDocument);
+const uploads = signedUploads<{ upload: Upload; sessionId: string }>(api.uploadDocument);
 
-export const fileUploadUrl: Handler<typeof api.getUploadUrl> = (services, { owner, input }) => {
+export const fileUploadUrl: Handler<typeof api.getUploadUrl> = (services, { actor, owner, input }) => {
   const id = newId('doc');
   const fileName = safeFileName(input.fileName);
   const { name = fileName, description, access } = input;
   const upload = { kind: 'file', owner, id, access, name, description, fileName } as const;
-  return { ID: id, UrlData: uploads.address(services, upload) };
+  return { ID: id, UrlData: uploads.address(services, { upload, sessionId: actor.sessionId }) };
 };
 
 export const readmeUploadUrl: Handler<typeof api.getMarkdownUploadUrl> = async (
   services,
-  { owner, input },
+  { actor, owner, input },
 ) => {
   const id = newId('doc');
   const replaces = input.replaces ?? (await latestReadmeId(services.db, owner.id, input.view));
   const upload = { kind: 'readme', owner, id, access: input.view, replaces } as const;
-  return { ID: id, UrlData: uploads.address(services, upload, MAX_MARKDOWN_BYTES) };
+  return {
+    ID: id,
+    UrlData: uploads.address(services, { upload, sessionId: actor.sessionId }, MAX_MARKDOWN_BYTES),
+  };
 };
 
 async function addFile(tx: Tx, { owner, ...file }: Extract<Upload, { kind: 'file' }>, fileId: string) {
@@ -70,9 +73,12 @@ async function addFile(tx: Tx, { owner, ...file }: Extract<Upload, { kind: 'file
 }
 
 export async function receiveDocument(services: RangeServices, { request }: Call<typeof api.uploadDocument>) {
-  const { data: upload, file } = await uploads.receive(services, request, (content, { kind }) =>
-    kind === 'readme' ? asMarkdown(content) : content,
+  const { data, file } = await uploads.receive(services, request, (content, { upload }) =>
+    upload.kind === 'readme' ? asMarkdown(content) : content,
   );
+  const { upload, sessionId } = data;
+  const actor = await services.authenticator.actorOfSession(sessionId);
+  await accessDocuments(services, actor, { [upload.owner.field]: upload.owner.namedId }, 'edit');
   await changeDocuments(services, upload.owner, async (tx) => {
     if (upload.kind === 'file') return addFile(tx, upload, file.id);
     await assertLatest(tx, upload.owner.id, upload.access, upload.replaces);

@@ -1,8 +1,7 @@
 import { isIP } from 'node:net';
 import { ApiError } from '../../../contract/errors.ts';
 import type { Image } from '../../../contract/ranges/systems/entities.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { manages } from '../../platform/access/policy.ts';
+import { type Actor, manages } from '../../platform/access/policy.ts';
 import type { Db, Tx } from '../../platform/database/database.ts';
 import type { StoredApp } from '../../platform/database/tables/range-parts.ts';
 import { appsOf, describeApp, insertApps, serverOf } from '../model/apps.ts';

@@ -4,8 +4,7 @@ import { imageReferenceProblem } from '../../../contract/ranges/images/reference
 import { MAX_DISK_GB } from '../../../contract/ranges/systems/specs.ts';
 import { capabilityOf, HostUnavailableError, type Provider } from '../../../engine/provider.ts';
 import { messageOf } from '../../../os/errors.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { globalAbilitiesOf } from '../../platform/access/policy.ts';
+import { type Actor, globalAbilitiesOf } from '../../platform/access/policy.ts';
 import type { Tx } from '../../platform/database/database.ts';
 import { newId } from '../../platform/ids.ts';
 import { storageProblem } from '../saved-disks/storage.ts';

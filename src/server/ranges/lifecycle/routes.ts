@@ -1,8 +1,7 @@
 import { ApiError } from '../../../contract/errors.ts';
 import * as api from '../../../contract/ranges/lifecycle/endpoints.ts';
 import { getOperation, listOperations } from '../../../contract/ranges/operations/endpoints.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { manages, rangeAbilitiesOf } from '../../platform/access/policy.ts';
+import { type Actor, manages, rangeAbilitiesOf } from '../../platform/access/policy.ts';
 import { visibleRanges } from '../../platform/access/range-access.ts';
 import { type Db, selectRow } from '../../platform/database/database.ts';
 import { pageOf } from '../../platform/database/paging.ts';

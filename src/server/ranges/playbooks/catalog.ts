@@ -1,8 +1,7 @@
 // Which playbooks an organisation has, and who may read them.
 import { ApiError } from '../../../contract/errors.ts';
 import type { Playbook } from '../../../contract/ranges/playbooks/entities.ts';
-import type { Actor } from '../../platform/access/actor.ts';
-import { globalAbilitiesOf } from '../../platform/access/policy.ts';
+import { type Actor, globalAbilitiesOf } from '../../platform/access/policy.ts';
 import type { Db } from '../../platform/database/database.ts';
 import type { LaunchPlaybook } from '../../platform/database/tables/playbooks.ts';
 

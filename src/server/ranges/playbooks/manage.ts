@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { ApiError } from '../../../contract/errors.ts';
 import type * as api from '../../../contract/ranges/playbooks/endpoints.ts';
 import { PLAYBOOK_LIMITS } from '../../../contract/ranges/playbooks/entities.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import type { Db, Tx } from '../../platform/database/database.ts';
 import { inMemory } from '../../platform/files/text.ts';
 import type { Call } from '../../platform/http/routes.ts';

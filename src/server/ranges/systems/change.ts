@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { ORIGINAL } from '../../../contract/ranges/snapshots/entities.ts';
 import { ADMIN_BOX_FIXED } from '../../../contract/ranges/systems/settings.ts';
 import { systemActionProblem } from '../../../contract/ranges/systems/states.ts';
-import type { Actor } from '../../platform/access/actor.ts';
+import type { Actor } from '../../platform/access/policy.ts';
 import { systemNotFound } from '../../platform/access/range-access.ts';
 import { anyOf, type Tx } from '../../platform/database/database.ts';
 import type { SystemRow } from '../../platform/database/tables/ranges.ts';
