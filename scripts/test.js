@@ -58,6 +58,11 @@ async function withoutBrowser() {
   return (await vitest('conformance')) && quick;
 }
 
+async function onOtherHosts() {
+  const onAws = await vitest('slow-aws');
+  return (await vitest('second-host')) && onAws;
+}
+
 function inBrowser(project) {
   if (hasChromium() || process.env.CI)
     return passes(['playwright', 'test', `--project=${project}`], { holdOutput: true });
@@ -70,9 +75,7 @@ const suites = {
   quick: () => Promise.all([withoutBrowser(), inBrowser('quick')]),
   slow: async () => [
     await vitest('aws', 'slow', 'fuzz', 'embedded'),
-    await inBrowser('slow'),
-    await vitest('slow-aws'),
-    await vitest('second-host'),
+    ...(await Promise.all([inBrowser('slow'), onOtherHosts()])),
   ],
   faults: async () => [await vitest('faults')],
   vm: async () => [await vitest('vm')],
