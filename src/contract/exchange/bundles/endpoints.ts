@@ -62,7 +62,9 @@ export const importBundle = post('bundles/import', {
   access: withAbility('canLaunchRanges'),
   input: z.object({
     Name: name('Please enter a name').optional().describe("In place of the bundle's"),
-    Host: id.optional().describe('For its template. `local` when absent'),
+    Host: id
+      .optional()
+      .describe('For its template. When absent, the first machine that the organisation may use'),
   }),
   output: z.object({
     Kind: bundleKind,

@@ -4,7 +4,7 @@ import type { Client } from '../../client.ts';
 import { get, post } from '../../endpoint.ts';
 import { ApiError } from '../../errors.ts';
 import { description, id, name, nothing } from '../../fields.ts';
-import { DEFAULT_HOST, hostName } from '../../hosts/hosting.ts';
+import { hostName } from '../../hosts/hosting.ts';
 import { hardware } from '../systems/virtual-machines.ts';
 
 const access = withAbility('canLaunchRanges');
@@ -29,7 +29,7 @@ export const checkImport = post('images/import/check', {
   summary: 'Refuse, before it is sent, a file that is too large, has no room or may not be imported',
   access,
   audit: false,
-  input: z.object({ Host: hostName.default(DEFAULT_HOST), Contents: importContents, Bytes: z.int().min(0) }),
+  input: z.object({ Host: hostName.optional(), Contents: importContents, Bytes: z.int().min(0) }),
   output: nothing,
 });
 
@@ -41,7 +41,7 @@ export const importImage = post('images/import', {
     Name: name('Image must have a name'),
     Description: description.default(''),
     Contents: importContents,
-    Host: hostName.default(DEFAULT_HOST),
+    Host: hostName.optional(),
     Tpm: z.union([z.boolean(), z.stringbool()]).optional().describe('A TPM 2.0'),
   }),
   output: z.object({ ImageId: z.string().describe('The image exists once its import has succeeded') }),

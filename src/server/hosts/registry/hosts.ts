@@ -15,6 +15,7 @@ import type { HostServices } from '../services.ts';
 import { awsHostId, ownerOf, regionOf } from './names.ts';
 
 type Hosts = Pick<HostServices, 'providers'>;
+type Registry = Pick<HostServices, 'db' | 'providers'>;
 
 const NOT_GRANTED: HostCheck = {
   Name: 'Permission',
@@ -60,10 +61,7 @@ const rowsFor = (db: Db, organisationId: string) =>
     );
 
 /** The hosts that one organisation has, as it finds them. */
-export async function hostsFor(
-  { db, providers }: Pick<HostServices, 'db' | 'providers'>,
-  organisationId: string,
-) {
+export async function hostsFor({ db, providers }: Registry, organisationId: string) {
   const rows = await rowsFor(db, organisationId).execute();
   return [...providers.values()].flatMap((provider) => {
     const { granted } = rows.find(({ id }) => id === provider.id) ?? {};
@@ -79,26 +77,21 @@ export async function hostsToCopyTo({ providers }: Hosts, db: Db, home: string, 
   return hosts.flatMap(({ provider, granted }) => (granted && provider.capabilities.Amis ? provider.id : []));
 }
 
-/** One of an organisation's hosts, by the name that the API gives it. */
-export async function hostNamed(
-  services: Pick<HostServices, 'db' | 'providers'>,
-  organisationId: string,
-  name: string,
-) {
-  const host = (await hostsFor(services, organisationId)).find(
-    ({ provider }) => regionOf(provider.id) === name,
-  );
-  if (!host) throw noSuchHost(name);
+/** One of an organisation's hosts, by the name that the API gives it. Without one, the first machine that it may use. */
+export async function hostNamed(services: Registry, organisationId: string, name: string | undefined) {
+  const hosts = await hostsFor(services, organisationId);
+  const usual =
+    hosts.find(({ granted, provider }) => granted && provider.machine)?.provider.id ?? DEFAULT_HOST;
+  const host = hosts.find(({ provider }) => regionOf(provider.id) === (name ?? usual));
+  if (!host) throw noSuchHost(name ?? usual);
   return host.provider;
 }
 
 export const noSuchHost = (name: string) =>
   ApiError.onField('Host', `Your organisation has no host "${name}"`);
 
-export const hostingReady = async (
-  services: Pick<HostServices, 'db' | 'providers'>,
-  organisationId: string,
-) => (await hostsFor(services, organisationId)).some(({ ready }) => ready);
+export const hostingReady = async (services: Registry, organisationId: string) =>
+  (await hostsFor(services, organisationId)).some(({ ready }) => ready);
 
 /** For whatever launches or starts systems. Stopping and deleting stay possible once the grant is gone. */
 export async function assertMayHost(
@@ -144,11 +137,7 @@ export function readyProvider(services: Hosts, host: string) {
 }
 
 /** A host that the organisation may use, and that can take new work now. */
-export async function readyHostNamed(
-  services: Pick<HostServices, 'db' | 'providers'>,
-  organisationId: string,
-  name = DEFAULT_HOST,
-) {
+export async function readyHostNamed(services: Registry, organisationId: string, name: string | undefined) {
   const { id: host } = await hostNamed(services, organisationId, name);
   await assertMayHost(services.db, { organisationId, host });
   return readyProvider(services, host);

@@ -34,7 +34,7 @@ function assertRoom(whose: string, bytes: number, spare = Infinity) {
 async function admitImport(
   services: RangeServices,
   organisationId: string,
-  { Contents: contents, Host }: { Contents: ImportContents; Host: string },
+  { Contents: contents, Host }: { Contents: ImportContents; Host?: string },
   bytes: number,
 ) {
   const { db, files } = services;

@@ -1,10 +1,9 @@
 import { sql } from 'kysely';
 import { ApiError } from '../../../contract/errors.ts';
 import { wordsOf } from '../../../contract/fields.ts';
-import { DEFAULT_HOST } from '../../../contract/hosts/hosting.ts';
 import * as api from '../../../contract/ranges/systems/endpoints.ts';
 import * as settings from '../../../contract/ranges/systems/settings.ts';
-import { providerOf } from '../../hosts/registry/hosts.ts';
+import { hostNamed, providerOf } from '../../hosts/registry/hosts.ts';
 import { globalAbilitiesOf, manages } from '../../platform/access/policy.ts';
 import { accessRange, accessSystem, visibleRanges } from '../../platform/access/range-access.ts';
 import { containing } from '../../platform/database/paging.ts';
@@ -66,7 +65,9 @@ export const systems: Feature<RangeServices> = {
     handle(api.getImages, async (services, { actor, input }) => {
       const { db } = services;
       const access = input.VpcId ? await accessRange(db, actor, input.VpcId, 'canAccess') : undefined;
-      const provider = providerOf(services, access?.range.host ?? DEFAULT_HOST);
+      const provider = access
+        ? providerOf(services, access.range.host)
+        : await hostNamed(services, actor.organisationId, undefined);
       const builds = access?.abilities.canEdit ?? globalAbilitiesOf(actor).canLaunchRanges;
       const custom = builds ? await customImagesOf(db, actor, provider.id) : [];
       const image = input.ImageId
