@@ -15,7 +15,6 @@ class FakeRegion extends FakeProvider {
     Containers: false,
     Imports: false,
     Amis: true,
-    ToolsBuiltIn: false,
     SavesAtOnce: false,
     InBackup: false,
     Billed: true,

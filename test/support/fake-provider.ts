@@ -59,7 +59,6 @@ export class FakeProvider implements Provider {
     Containers: true,
     Imports: true,
     Amis: false,
-    ToolsBuiltIn: true,
     SavesAtOnce: true,
     InBackup: true,
     Billed: false,

@@ -18,7 +18,6 @@ const hostCapabilities = z.object({
   Containers: z.boolean().describe('It runs containers, which share its kernel'),
   Imports: z.boolean().describe("It takes container images by reference, uploaded disks, and bundles' disks"),
   Amis: z.boolean().describe('It boots AMIs, and gets copies of the disks of other hosts that do'),
-  ToolsBuiltIn: z.boolean().describe('Its stock images need no Internet for their tools'),
   SavesAtOnce: z.boolean().describe("It holds a range's systems still while it saves their disks"),
   InBackup: z.boolean().describe('A backup holds its disks'),
   Billed: z.boolean().describe("Its ranges are billed to the organisation's own account"),

@@ -21,7 +21,6 @@ const CAPABILITIES = {
   Containers: false,
   Imports: false,
   Amis: true,
-  ToolsBuiltIn: false,
   SavesAtOnce: false,
   InBackup: false,
   Billed: true,

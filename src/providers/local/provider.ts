@@ -29,7 +29,6 @@ const CAPABILITIES = {
   Containers: true,
   Imports: true,
   Amis: false,
-  ToolsBuiltIn: true,
   SavesAtOnce: true,
   InBackup: true,
   Billed: false,

@@ -73,6 +73,7 @@ export const image = z.object({
   DiskSize: z.number().describe('The least disk it needs, in GB'),
   Pending: z.boolean().describe('Still being made. A system added now waits for it'),
   BuiltOnFirstUse: z.boolean().optional().describe('Not made yet. The first system to use it waits for that'),
+  FetchesTools: z.boolean().optional().describe('It needs the Internet at its first boot, for its tools'),
   Progress: z.string().optional().describe('What is being done, while pending'),
   Failure: z.string().optional().describe('Why the last try to make it failed'),
   Custom: z.object({ canDelete: z.boolean() }).optional().describe('Made from a system of the organisation'),

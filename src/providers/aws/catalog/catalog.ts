@@ -89,7 +89,7 @@ async function customAmi(id: string, find: FindImages) {
 export const catalog: Catalog = {
   types: INSTANCE_TYPES,
   priceNote: PRICE_NOTE,
-  images: STOCK_IMAGES.map(({ id, name, category, description, diskGb }) => ({
+  images: STOCK_IMAGES.map(({ id, name, category, description, diskGb, recipes }) => ({
     Id: id,
     Name: name,
     Category: category,
@@ -97,6 +97,7 @@ export const catalog: Catalog = {
     DiskSize: diskGb,
     Kind: 'vm',
     Pending: false,
+    FetchesTools: recipes !== undefined,
   })),
   adminBox: { imageId: 'debian', os: 'Debian 12', type: 't3.micro' },
 

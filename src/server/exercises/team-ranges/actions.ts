@@ -11,7 +11,7 @@ import { refuse } from '../../ranges/model/intent.ts';
 import { revertToSnapshot } from '../../ranges/snapshots/revert.ts';
 import { teamNotFound } from '../model/teams.ts';
 import type { ExerciseServices } from '../services.ts';
-import { assertQuotaForTeams } from './hosting.ts';
+import { assertCanLaunchTeams } from './hosting.ts';
 import { launchTeam, plantFailedFlags, templateToLaunch } from './launch.ts';
 import { type Progress, progressOf } from './progress.ts';
 import { cancelLaunches, queueLaunches } from './queue.ts';
@@ -49,7 +49,7 @@ async function choose(services: ExerciseServices, { event, input: { action, team
 async function launch(services: ExerciseServices, { actor, event, input }: ActionCall, chosen: Progress[]) {
   if (input.teamId) return launchTeam(services, { eventId: event.id, id: input.teamId }, actor.userId);
   if (chosen.length > 0 && chosen.every(({ range }) => !range)) templateToLaunch(event, services.now());
-  await assertQuotaForTeams(services, event, chosen.filter(({ range }) => !range).length);
+  await assertCanLaunchTeams(services, event, chosen.filter(({ range }) => !range).length);
   return queueLaunches(services, event.id, idsOf(chosen));
 }
 

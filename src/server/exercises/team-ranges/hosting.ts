@@ -4,7 +4,8 @@ import { orderOf } from '../../library/templates/launch.ts';
 import { holdTemplate } from '../../library/templates/versions.ts';
 import { anyOf, type Db, type Tx } from '../../platform/database/database.ts';
 import type { EventRow } from '../../platform/database/tables/events.ts';
-import { chooseHost, type Order, presentChoices } from '../../ranges/launch/choice.ts';
+import { chooseHost, presentChoices } from '../../ranges/launch/choice.ts';
+import { assertGetsTools } from '../../ranges/launch/launch.ts';
 import { assertWithinQuota, demandOf } from '../../ranges/model/limits.ts';
 import type { ExerciseServices, Handler } from '../services.ts';
 import { progressOf } from './progress.ts';
@@ -24,31 +25,25 @@ export async function assertCanHostEvent(services: ExerciseServices, db: Db, eve
   });
 }
 
-export async function assertQuotaForTeams(services: ExerciseServices, event: EventRow, teams: number) {
+export async function assertCanLaunchTeams(services: ExerciseServices, event: EventRow, teams: number) {
   const order = teams > 0 && (await orderFor(services.db, event));
   if (!order) return;
   const { provider, blueprint } = await chooseHost(services, services.db, order, event.rangeHost);
+  assertGetsTools(provider, { ...blueprint, internet: event.rangeInternet });
   await assertWithinQuota(provider, demandOf(provider, blueprint, teams));
-}
-
-const NO_PACKAGES =
-  'On AWS, stock images fetch their tools at the first boot. Let the ranges reach the Internet, or use a template made on AWS';
-
-async function warningFor(services: ExerciseServices, event: EventRow, order: Order) {
-  const { provider, blueprint } = await chooseHost(services, services.db, order, event.rangeHost);
-  const toLaunch = (await progressOf(services.db, event.id)).filter(({ range }) => !range).length;
-  await assertWithinQuota(provider, demandOf(provider, blueprint, toLaunch));
-  const fromStock = blueprint.systems.some(({ savedDiskId }) => !savedDiskId);
-  return fromStock && !event.rangeInternet && !provider.capabilities.ToolsBuiltIn ? NO_PACKAGES : undefined;
 }
 
 export const getEventHosts: Handler<typeof endpoint> = async (services, { event }) => {
   const order = await orderFor(services.db, event);
   if (!order) return { Hosts: [] };
-  const Warning = await warningFor(services, event, order).catch((error: unknown) => {
-    if (error instanceof ApiError) return error.message;
-    throw error;
-  });
+  const toLaunch = (await progressOf(services.db, event.id)).filter(({ range }) => !range).length;
+  const Warning = await assertCanLaunchTeams(services, event, toLaunch).then(
+    () => undefined,
+    (error: unknown) => {
+      if (error instanceof ApiError) return error.message;
+      throw error;
+    },
+  );
   return { ...(await presentChoices(services, order)), Warning };
 };
 

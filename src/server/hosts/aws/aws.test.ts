@@ -231,6 +231,26 @@ describe('the host of a launch', () => {
     await tenant.call(templates.shareTemplate, { id, isPublic: false });
   });
 
+  test("an event's teams are not given stock images that would lack their tools", async () => {
+    const tenant = await aTenant();
+    const { call } = tenant;
+    const range = await blankRange(call, { Host: 'local' });
+    await range.add({ ImageId: 'attacker' });
+    const { eventId, update, addPlayer } = await anEvent(server, { manager: tenant });
+    await update({ templateId: await templateOf(call, range.VpcId) });
+    await call(updateTeamRangeSettings, { eventId, host: Host });
+    const { teamId } = await addPlayer();
+    const teams = teamRangesOf(call, eventId);
+
+    const cause = 'box fetches its tools at the first boot';
+    expect((await call(getEventHosts, { eventId })).Warning).toContain(cause);
+    await expect(teams.act('launch')).rejects.toThrow(cause);
+    await expect(teams.act('launch', teamId)).rejects.toThrow(cause);
+    await call(updateTeamRangeSettings, { eventId, internet: true });
+    await teams.act('launch');
+    await teams.reach('Ready');
+  });
+
   test('quotas refuse a launch, a system, a start and an event before anything is made', async () => {
     const tenant = await aTenant(['us-east-1', 'eu-west-1']);
     const { call } = tenant;

@@ -1,7 +1,9 @@
 import type { Insertable, Selectable } from 'kysely';
+import { ApiError } from '../../../contract/errors.ts';
 import type { Provider } from '../../../engine/provider.ts';
 import { generateSshKey } from '../../../engine/ssh-keys.ts';
 import { assertMayHost } from '../../hosts/registry/hosts.ts';
+import { midSentence } from '../../hosts/registry/names.ts';
 import { grantRanges } from '../../people/users/grants.ts';
 import type { Tx } from '../../platform/database/database.ts';
 import type { Tables } from '../../platform/database/tables.ts';
@@ -32,6 +34,15 @@ export interface LaunchOrder extends Order {
   furnish?: (tx: Tx, started: { rangeId: string; operationId: string }) => Promise<unknown>;
 }
 
+export function assertGetsTools(provider: Provider, { internet = true, systems }: Order['blueprint']) {
+  const fetches = (id?: string) =>
+    provider.images().some(({ Id, FetchesTools }) => Id === id && FetchesTools);
+  const bare = systems.find(({ savedDiskId, imageId }) => !savedDiskId && fetches(imageId));
+  if (!bare || internet) return;
+  const cause = `On ${midSentence(provider)}, ${bare.name} fetches its tools at the first boot`;
+  throw new ApiError('wrong_state', `${cause}. Turn the Internet on, or use a template that was saved there`);
+}
+
 /** The host and the blueprint as it will be there, if there is room. It asks the host, so never call it in a transaction. */
 export async function placeRange(services: RangeServices, order: Order & Pick<LaunchOrder, 'host'>) {
   const { host } = order;
@@ -39,6 +50,7 @@ export async function placeRange(services: RangeServices, order: Order & Pick<La
     host && typeof host === 'object'
       ? { provider: host, blueprint: order.blueprint }
       : await chooseHost(services, services.db, order, host);
+  assertGetsTools(provider, blueprint);
   await assertWithinQuota(provider, demandOf(provider, blueprint));
   await assertHostHasRoom(provider, blueprint.systems.length);
   return { provider, blueprint };
