@@ -127,7 +127,9 @@ test("a playbook's job runs there without privilege, reaches only SSH, and ends 
 
   // Read rather than tried: even an allow-list of everything comes after the rule that closes instance metadata.
   await run('cat /etc/tiltyard/ruleset');
-  expect(lines.splice(0).join('\n')).toMatch(/169\.254\.0\.0\/16.* reject\n +ip daddr 0\.0\.0\.0\/0 accept/);
+  expect(lines.splice(0).join('\n')).toMatch(
+    /169\.254\.0\.0\/16 reject.*\n(.* reject.*\n)* +ip daddr 0\.0\.0\.0\/0 accept/,
+  );
 
   const cancel = new AbortController();
   const cancelled = run('echo begun; cat; touch /tmp/told', cancel.signal);
