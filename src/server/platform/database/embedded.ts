@@ -109,6 +109,9 @@ export async function openEmbedded(folder: string) {
     idleTimeoutMillis: 0,
     // With one connection, a query on the outer handle inside a transaction would wait for ever.
     connectionTimeoutMillis: 30_000,
+    // The pool replaces a client whose query has failed, and PGlite gives the new one the old session.
+    // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its type says void
+    onConnect: (client) => client.query('rollback; deallocate all'),
   });
   // The query that met a lost worker reports it. Unheard, these events would also end the process.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
