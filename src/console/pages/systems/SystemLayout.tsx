@@ -1,5 +1,4 @@
 import { Group, Stack, Title } from '@mantine/core';
-import { IconArrowLeft } from '@tabler/icons-react';
 import { Navigate, Outlet, useParams } from '@tanstack/react-router';
 import { useUser } from '../../api/user.ts';
 import { ScreenButton } from '../../connect/desktops/ScreenButton.tsx';
@@ -14,7 +13,7 @@ import { PauseNotice } from '../../ranges/systems/PauseNotice.tsx';
 import { SystemPower } from '../../ranges/systems/SystemPower.tsx';
 import { SystemStatus } from '../../ranges/systems/SystemStatus.tsx';
 import { UnreachableNotice } from '../../ranges/systems/UnreachableNotice.tsx';
-import { ButtonLink } from '../../ui/links.tsx';
+import { BackLink } from '../../ui/links.tsx';
 import { RoutedTabs, Tab } from '../../ui/RoutedTabs.tsx';
 
 export function SystemLayout() {
@@ -30,18 +29,12 @@ export function SystemLayout() {
       <Stack mb="md">
         <Group gap="sm">
           <Group gap="sm" wrap="nowrap" flex="1 1 18rem">
-            <ButtonLink
+            <BackLink
               to="/labs/$vpcId/systems"
               params={params}
               activeOptions={{ exact: true }}
-              variant="default"
-              size="xs"
-              px={6}
-              flex="none"
               aria-label="All systems"
-            >
-              <IconArrowLeft size={15} />
-            </ButtonLink>
+            />
             <Title order={2} fz="xl">
               {system.Name}
             </Title>

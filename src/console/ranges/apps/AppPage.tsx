@@ -1,9 +1,8 @@
 import { Group, Stack, Title } from '@mantine/core';
-import { IconArrowLeft } from '@tabler/icons-react';
 import { Navigate } from '@tanstack/react-router';
 import { Copyable } from '../../ui/Copyable.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
-import { ButtonLink, TextLink } from '../../ui/links.tsx';
+import { BackLink, TextLink } from '../../ui/links.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Panel } from '../../ui/Panel.tsx';
 import { useRange } from '../lifecycle/queries.ts';
@@ -20,17 +19,7 @@ export function AppPage() {
     <Stack>
       <Group gap="sm">
         <Group gap="sm" wrap="nowrap" flex="1 1 12rem">
-          <ButtonLink
-            {...listOf(range)}
-            activeOptions={{ exact: true }}
-            variant="default"
-            size="xs"
-            px={6}
-            flex="none"
-            aria-label="All applications"
-          >
-            <IconArrowLeft size={15} />
-          </ButtonLink>
+          <BackLink {...listOf(range)} activeOptions={{ exact: true }} aria-label="All applications" />
           <Title order={2} fz="xl">
             {app.Name}
           </Title>
